@@ -1,8 +1,8 @@
 import pytest
 
 from webapp.web.app import close_app, create_app
-from webapp.web.gateway import Gateway
-from webapp.web.listener import Listener, bind
+from webapp.web.server.gateway import Gateway
+from webapp.web.server.listener import Listener, bind
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ from webapp.model.fit import PREDICTORS
 from webapp.model.method import OPTIONS, PRESETS, Method
 from webapp.model.ratings import Ratings
 from webapp.model.table import Table
-from webapp.web.show.lesson import STEPS
-from webapp.web.show.numbers import Numbers
-from webapp.web.show.prediction import prediction
+from webapp.page.lesson import STEPS
+from webapp.page.numbers import Numbers
+from webapp.page.prediction import prediction
 
 NUMBERS = {"k": [1, 1, 2, 9], "min_shared": [1, 2]}
 

@@ -19,10 +19,10 @@ from webapp.files.export import table_file
 from webapp.model.errors import InputError
 from webapp.web.app import create_app
 from webapp.web.classroom.addresses import parse_public_url, parse_share_address
-from webapp.web.gateway import Gateway
 from webapp.web.importing import prepared
 from webapp.web.lab import INSTRUCTOR, Lab
-from webapp.web.listener import Listener, bind
+from webapp.web.server.gateway import Gateway
+from webapp.web.server.listener import Listener, bind
 
 DEFAULT_PORT = 8350
 

@@ -8,8 +8,8 @@ from itsdangerous import BadSignature, Signer
 from werkzeug.wrappers import Response as BaseResponse
 
 from webapp.store.document import Document
-from webapp.web.gateway import MAX_BODY, Door, visit
 from webapp.web.lab import INSTRUCTOR, lab
+from webapp.web.server.gateway import MAX_BODY, Door, visit
 
 # Routes that need no cookie, for each door. They give away nothing without the key or the code.
 OPEN: dict[Door, set[str]] = {

@@ -8,10 +8,10 @@ from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from webapp.model.errors import InputError
+from webapp.page import equations
 from webapp.store.recent import Recent
 from webapp.web import access
 from webapp.web.classroom.broadcast import Broadcast
-from webapp.web.gateway import visit
 from webapp.web.lab import Lab
 from webapp.web.routes import (
     activities,
@@ -27,7 +27,7 @@ from webapp.web.routes import (
     tables,
     workbench,
 )
-from webapp.web.show import equations
+from webapp.web.server.gateway import visit
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the templates and static files inside the package. A checkout has them beside it.

@@ -6,19 +6,13 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from webapp.model.evaluation import Evaluation, Scores, evaluate
+from webapp.model.evaluation import evaluate
+from webapp.page.scene import Result
 from webapp.store.document import Document
 from webapp.store.recent import Recent
 
 # How long a reply waits for new numbers before it shows the old ones as stale.
 PATIENCE = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    document: Document
-    evaluation: Evaluation
-    before: Scores | None  # the scores of the revision that was evaluated before this one
 
 
 @dataclass

@@ -10,7 +10,7 @@ from webapp.model.errors import InputError
 from webapp.model.limits import MAX_REFIT_RATINGS
 from webapp.model.method import PRESETS
 from webapp.model.table import Table
-from webapp.web.edits import read_scale
+from webapp.page.edits import read_scale
 
 
 def prepared(reading: Reading) -> tuple[Table, str]:

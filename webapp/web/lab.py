@@ -9,6 +9,9 @@ from flask import Flask, current_app
 from webapp.examples import EXAMPLES
 from webapp.model.errors import InputError
 from webapp.model.limits import MAX_REFIT_RATINGS
+from webapp.page.scene import Scene
+from webapp.page.view import View
+from webapp.page.window import Order
 from webapp.store.change import Change
 from webapp.store.database import Database
 from webapp.store.document import Document, Lines
@@ -22,10 +25,7 @@ from webapp.web.classroom.sharing import Sharing
 from webapp.web.classroom.state import Classroom
 from webapp.web.fits import Fits
 from webapp.web.keys import Keys
-from webapp.web.live import Hub
-from webapp.web.show.scene import Scene
-from webapp.web.show.window import Order
-from webapp.web.view import View
+from webapp.web.server.live import Hub
 
 INSTRUCTOR = "instructor"
 

@@ -9,13 +9,13 @@ from flask import Response, abort, make_response, render_template, request
 from markupsafe import Markup
 
 from webapp.model.errors import InputError
+from webapp.page.scene import Scene
+from webapp.page.view import View
 from webapp.web.access import own_table, person
 from webapp.web.classroom.limits import EDITS_PER_REQUEST
 from webapp.web.classroom.names import friendly_name
-from webapp.web.gateway import visit
 from webapp.web.lab import lab
-from webapp.web.show.scene import Scene
-from webapp.web.view import View
+from webapp.web.server.gateway import visit
 
 Edit = dict[str, Any]
 # How long a page that shows stale numbers is kept waiting for new ones, before it asks again.

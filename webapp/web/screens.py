@@ -5,11 +5,11 @@ from typing import Any
 from flask import render_template
 
 from webapp.examples import EXAMPLES
+from webapp.page.activities import GuessSummary, guess_summary, rating_summary
+from webapp.page.lesson import Lesson
+from webapp.page.scene import Scene
+from webapp.page.workbench import watched_workbench, workbench
 from webapp.web.lab import Lab
-from webapp.web.show.activities import GuessSummary, guess_summary, rating_summary
-from webapp.web.show.lesson import Lesson
-from webapp.web.show.scene import Scene
-from webapp.web.show.workbench import watched_workbench, workbench
 
 
 def context(scene: Scene) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from flask import Flask, render_template
 
+from webapp.page.view import View
 from webapp.web.lab import Lab
-from webapp.web.live import Message
 from webapp.web.screens import activities, table_screen
-from webapp.web.view import View
+from webapp.web.server.live import Message
 
 TOPIC = "follow"
 HEAD_START = 0.02  # the instructor's own reply goes out first

@@ -11,9 +11,9 @@ from markupsafe import Markup
 
 from webapp.web.classroom.addresses import network_addresses
 from webapp.web.classroom.state import Classroom
-from webapp.web.gateway import Gateway
-from webapp.web.listener import Listener, PortBusyError, bind
-from webapp.web.live import Hub
+from webapp.web.server.gateway import Gateway
+from webapp.web.server.listener import Listener, PortBusyError, bind
+from webapp.web.server.live import Hub
 
 EVERY_ADDRESS = "0.0.0.0"
 

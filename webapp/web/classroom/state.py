@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from webapp.store.database import Database
-from webapp.web.live import Hub
+from webapp.web.server.live import Hub
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from webapp.web.access import admit, matches, person
 from webapp.web.classroom.limits import MAX_STUDENTS
-from webapp.web.gateway import visit
 from webapp.web.lab import INSTRUCTOR, lab
+from webapp.web.server.gateway import visit
 
 blueprint = Blueprint("entrance", __name__)
 LONGEST_QUEUE = 10

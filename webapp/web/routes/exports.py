@@ -7,11 +7,11 @@ from urllib.parse import quote
 from flask import Blueprint, Response, render_template, request
 
 from webapp.files import export
+from webapp.page.handout import handout as worked_handout
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import current_scene
 from webapp.web.screens import context
-from webapp.web.show.handout import handout as worked_handout
 
 blueprint = Blueprint("exports", __name__)
 

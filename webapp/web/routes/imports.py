@@ -9,6 +9,7 @@ from webapp.files.held_out import with_test_file
 from webapp.files.reader import MAX_BYTES, Source, open_source
 from webapp.model.errors import InputError
 from webapp.model.limits import check_name
+from webapp.page.numbers import Numbers
 from webapp.store.change import Change, toward
 from webapp.store.document import Document
 from webapp.store.recent import Recent
@@ -16,7 +17,6 @@ from webapp.web.access import own_table
 from webapp.web.importing import Upload, prepared
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import go_to
-from webapp.web.show.numbers import Numbers
 
 blueprint = Blueprint("imports", __name__)
 

@@ -9,13 +9,13 @@ from flask import Blueprint, render_template, request
 from webapp.model import diagnosis, experiments
 from webapp.model.errors import InputError
 from webapp.model.fit import PREDICTORS
+from webapp.page import plots
+from webapp.page.edits import number, read_seed
+from webapp.page.scene import Scene
 from webapp.web.access import person
-from webapp.web.edits import number, read_seed
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import current_scene
 from webapp.web.screens import context
-from webapp.web.show import plots
-from webapp.web.show.scene import Scene
 
 blueprint = Blueprint("plots", __name__)
 STUDENT_COST = 20

@@ -4,9 +4,9 @@ from flask import Blueprint, current_app, request
 
 from webapp.web.access import own_table, person
 from webapp.web.classroom import broadcast
-from webapp.web.gateway import visit
 from webapp.web.lab import lab
-from webapp.web.live import Subscription, stamp
+from webapp.web.server.gateway import visit
+from webapp.web.server.live import Subscription, stamp
 
 blueprint = Blueprint("stream", __name__)
 REFRESHES_A_SECOND = 60

@@ -6,14 +6,14 @@ from flask import Blueprint, Response, current_app, render_template, request
 
 from webapp.model.errors import InputError
 from webapp.model.limits import MAX_NAME
+from webapp.page.activities import own_ratings
+from webapp.page.edits import Request, read_rating
+from webapp.page.prediction import prediction
+from webapp.page.view import View
 from webapp.web.access import person
-from webapp.web.edits import Request, read_rating
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import Edit, receive_edits, screen_reply
 from webapp.web.screens import context, guess_on, student_tabs
-from webapp.web.show.activities import own_ratings
-from webapp.web.show.prediction import prediction
-from webapp.web.view import View
 
 blueprint = Blueprint("students", __name__, url_prefix="/class")
 

@@ -2,9 +2,9 @@
 
 from flask import Blueprint, Response, request
 
+from webapp.page import edits
 from webapp.store.change import Change
 from webapp.store.document import Document
-from webapp.web import edits
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import Edit, follow_this_window, patience, receive_edits, screen_reply, view

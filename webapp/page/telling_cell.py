@@ -5,7 +5,7 @@ import numpy as np
 from webapp.examples import EXAMPLES
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit
-from webapp.web.show.scene import Cell, Scene
+from webapp.page.scene import Cell, Scene
 
 CORNER = 15
 

@@ -8,11 +8,11 @@ from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit
 from webapp.model.ratings import Index
+from webapp.page.pair import worked_pair
+from webapp.page.prediction import prediction
+from webapp.page.scene import Cell, Scene
+from webapp.page.scoring import largest
 from webapp.store.document import Axis
-from webapp.web.show.pair import worked_pair
-from webapp.web.show.prediction import prediction
-from webapp.web.show.scene import Cell, Scene
-from webapp.web.show.scoring import largest
 
 LISTED = 10
 

@@ -8,7 +8,7 @@ import numpy as np
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import PREDICTORS, Predictor
 from webapp.model.ratings import Index, Vector
-from webapp.web.show.numbers import Numbers
+from webapp.page.numbers import Numbers
 
 Set = Literal["test", "train"]
 

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from webapp.model.ratings import Index
-from webapp.web.show.grid import Face, Grid, grid, scrolled_window
-from webapp.web.show.heatmap import Heatmap, heatmap
-from webapp.web.show.plots import ErrorSpread, PredictedAgainstRated, error_spread, predicted_against_rated
-from webapp.web.show.scene import Scene
-from webapp.web.show.scoreboard import Scoreboard, scoreboard
-from webapp.web.show.scoring import Contest, WorkedRmse, comparison, worked_rmse
-from webapp.web.show.why import Why, explain
+from webapp.page.grid import Face, Grid, grid, scrolled_window
+from webapp.page.heatmap import Heatmap, heatmap
+from webapp.page.plots import ErrorSpread, PredictedAgainstRated, error_spread, predicted_against_rated
+from webapp.page.scene import Scene
+from webapp.page.scoreboard import Scoreboard, scoreboard
+from webapp.page.scoring import Contest, WorkedRmse, comparison, worked_rmse
+from webapp.page.why import Why, explain
 
 LISTED = 12
 HEATMAP = 15

@@ -7,7 +7,7 @@ import numpy as np
 
 from webapp.model.fit import PREDICTORS, Predictor
 from webapp.model.scores import rmse
-from webapp.web.show.scene import Scene
+from webapp.page.scene import Scene
 
 NEWEST = 6
 

@@ -17,7 +17,7 @@ from flask import Flask, request
 from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import ClosingIterator
 
-from webapp.web.live import Hub, Subscription
+from webapp.web.server.live import Hub, Subscription
 
 Door = Literal["instructor", "student"]
 Event = dict[str, Any]

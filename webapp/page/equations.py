@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from webapp.web.show.numbers import MINUS
+from webapp.page.numbers import MINUS
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ import numpy as np
 from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.errors import InputError
 from webapp.model.fit import PREDICTORS
-from webapp.web.show import why
-from webapp.web.show.grid import Face, Grid, grid
-from webapp.web.show.heatmap import Heatmap, heatmap
-from webapp.web.show.prediction import Prediction, prediction
-from webapp.web.show.scene import Scene
-from webapp.web.show.scoring import WorkedRmse, scored_set, worked_rmse
-from webapp.web.show.telling_cell import telling_cell
+from webapp.page import why
+from webapp.page.grid import Face, Grid, grid
+from webapp.page.heatmap import Heatmap, heatmap
+from webapp.page.prediction import Prediction, prediction
+from webapp.page.scene import Scene
+from webapp.page.scoring import WorkedRmse, scored_set, worked_rmse
+from webapp.page.telling_cell import telling_cell
 
 ROWS, COLUMNS, LISTED = 15, 8, 12
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from webapp.model.fit import Predictor
 from webapp.model.ratings import Index, Matrix
+from webapp.page.scene import Cell, Scene
+from webapp.page.window import WHOLE_TABLE_CELLS
 from webapp.store.document import Axis
-from webapp.web.show.scene import Cell, Scene
-from webapp.web.show.window import WHOLE_TABLE_CELLS
 
 TINTS = 5
 

@@ -10,10 +10,10 @@ from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit, Predictor
 from webapp.model.scores import TINY
 from webapp.model.working import Term, Working
-from webapp.web.show.axis import NumberLine
-from webapp.web.show.equations import Equation, total
-from webapp.web.show.numbers import Numbers
-from webapp.web.show.scene import Cell
+from webapp.page.axis import NumberLine
+from webapp.page.equations import Equation, total
+from webapp.page.numbers import Numbers
+from webapp.page.scene import Cell
 
 Kind = Literal["mean", "user", "movie", "clip", "baseline", "term", "rest", "prediction"]
 

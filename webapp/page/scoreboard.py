@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from webapp.model.fit import PREDICTORS, Predictor
 from webapp.model.scores import gain
-from webapp.web.show.scene import Scene
+from webapp.page.scene import Scene
 
 # Scores are shown to four decimals, and a smaller difference is called none.
 VISIBLE = 5e-5

@@ -15,10 +15,10 @@ from webapp.model.method import PRESETS
 from webapp.model.ratings import Index, Ratings
 from webapp.model.scale import Scale
 from webapp.model.splits import hold_out_one_per_user, hold_out_percent
+from webapp.page.view import View, whole_number
+from webapp.page.window import Order
 from webapp.store.change import Change, toward
 from webapp.store.document import Axis, Cells, Document, Lines, make_cells
-from webapp.web.show.window import Order
-from webapp.web.view import View, whole_number
 
 Labeled = tuple[str, Change]
 

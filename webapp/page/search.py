@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from webapp.page.scene import Scene
 from webapp.store.document import Axis
-from webapp.web.show.scene import Scene
 
 FOUND = 8
 

@@ -6,17 +6,16 @@ from html import escape
 
 from markupsafe import Markup
 
-from webapp.model.evaluation import Evaluation
+from webapp.model.evaluation import Evaluation, Scores
 from webapp.model.fit import Fit
 from webapp.model.limits import MAX_REFIT_RATINGS
 from webapp.model.method import Method
 from webapp.model.table import Table
+from webapp.page.names import shortened
+from webapp.page.numbers import Numbers
+from webapp.page.view import View, whole_number
+from webapp.page.window import Order
 from webapp.store.document import Axis, Document
-from webapp.web.fits import Result
-from webapp.web.show.names import shortened
-from webapp.web.show.numbers import Numbers
-from webapp.web.show.window import Order
-from webapp.web.view import View, whole_number
 
 Cell = tuple[int, int]
 
@@ -30,6 +29,13 @@ SUBJECTS: dict[str, tuple[Axis | None, ...]] = {
     "pair": (None, None),
     "recommend": ("user",),
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    document: Document
+    evaluation: Evaluation
+    before: Scores | None  # the scores of the revision that was evaluated before this one
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,9 @@ import numpy as np
 
 from webapp.model.fit import Fit
 from webapp.model.working import Pair
-from webapp.web.show.numbers import Numbers
-from webapp.web.show.scene import Cell
-from webapp.web.show.scoring import largest
+from webapp.page.numbers import Numbers
+from webapp.page.scene import Cell
+from webapp.page.scoring import largest
 
 
 class Product(NamedTuple):

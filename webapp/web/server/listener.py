@@ -7,7 +7,7 @@ import threading
 import uvicorn
 
 from webapp.model.errors import InputError
-from webapp.web.gateway import Gateway
+from webapp.web.server.gateway import Gateway
 
 
 class PortBusyError(InputError):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.model.fit import Fit
-from webapp.web.show.grid import tint
-from webapp.web.show.names import column_keys
-from webapp.web.show.scene import Cell, Scene
+from webapp.page.grid import tint
+from webapp.page.names import column_keys
+from webapp.page.scene import Cell, Scene
 
 
 class Square(NamedTuple):

@@ -9,9 +9,9 @@ import numpy as np
 from webapp.model.evaluation import Evaluation, Scores
 from webapp.model.fit import PREDICTORS, Predictor
 from webapp.model.ratings import Mask
-from webapp.web.show.axis import NumberLine
-from webapp.web.show.scoreboard import VISIBLE
-from webapp.web.show.scoring import Set, scored_set
+from webapp.page.axis import NumberLine
+from webapp.page.scoreboard import VISIBLE
+from webapp.page.scoring import Set, scored_set
 
 BINS = 21
 

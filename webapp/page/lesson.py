@@ -9,16 +9,16 @@ import numpy as np
 from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit, Predictor
+from webapp.page import why
+from webapp.page.grid import Face, Grid, grid
+from webapp.page.heatmap import Heatmap, heatmap
+from webapp.page.pair import WorkedPair, worked_pair
+from webapp.page.prediction import Prediction, prediction
+from webapp.page.scene import Scene
+from webapp.page.scoreboard import Scoreboard, scoreboard, verdict
+from webapp.page.scoring import WorkedRmse, scored_set, worked_rmse
+from webapp.page.telling_cell import telling_cell
 from webapp.store.document import Axis
-from webapp.web.show import why
-from webapp.web.show.grid import Face, Grid, grid
-from webapp.web.show.heatmap import Heatmap, heatmap
-from webapp.web.show.pair import WorkedPair, worked_pair
-from webapp.web.show.prediction import Prediction, prediction
-from webapp.web.show.scene import Scene
-from webapp.web.show.scoreboard import Scoreboard, scoreboard, verdict
-from webapp.web.show.scoring import WorkedRmse, scored_set, worked_rmse
-from webapp.web.show.telling_cell import telling_cell
 
 # What fits on a projector at a size that the back row can read.
 ROWS, COLUMNS, DIGITS, NAME_LENGTH = 10, 5, 4, 22
