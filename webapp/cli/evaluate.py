@@ -10,10 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from webapp.cli.reading import add_reading_flags, choices_from, open_path, report, table_of
+from webapp.cli.reading import add_reading_flags, reading_flags, report
 from webapp.files.export import predictions_csv
 from webapp.files.held_out import with_test_file
-from webapp.files.reader import Choices, Reading, read
+from webapp.files.paths import Imported, open_path, read_path
+from webapp.files.reader import Choices
 from webapp.model.errors import InputError
 from webapp.model.evaluation import Evaluation, evaluate
 from webapp.model.method import OPTIONS, PRESETS, Method
@@ -58,13 +59,10 @@ def run(arguments: list[str]) -> None:
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     flags = _parser().parse_args(_with_negatives_attached(arguments))
     _check(flags)
-    source = open_path(flags.file)
-    choices = choices_from(flags, source)
-    reading = read(source, choices)
-    table = table_of(reading, flags.file)
+    reading = read_path(flags.file, **reading_flags(flags))
     # Notes wait until nothing can fail, so that bad input gets one message.
     notes = list(reading.notes)
-    table = _with_test_set(table, reading, flags, notes)
+    table = _with_test_set(reading.table, reading, flags, notes)
     table = replace(table, method=_method(table, reading, flags, notes))
     evaluation = evaluate(table.ratings, table.scale, table.method)
     try:
@@ -106,7 +104,7 @@ def _check(flags: argparse.Namespace) -> None:
                 raise InputError(f"--predictions would overwrite {path}. Choose another name.")
 
 
-def _with_test_set(table: Table, reading: Reading, flags: argparse.Namespace, notes: list[str]) -> Table:
+def _with_test_set(table: Table, reading: Imported, flags: argparse.Namespace, notes: list[str]) -> Table:
     if flags.holdout is not None:
         seed = DEFAULT_SEED if flags.seed is None else flags.seed
         tested = replace(table, ratings=hold_out_percent(table.ratings, flags.holdout, seed))
@@ -122,7 +120,7 @@ def _with_test_set(table: Table, reading: Reading, flags: argparse.Namespace, no
     return tested
 
 
-def _method(table: Table, reading: Reading, flags: argparse.Namespace, notes: list[str]) -> Method:
+def _method(table: Table, reading: Imported, flags: argparse.Namespace, notes: list[str]) -> Method:
     if reading.carries_method and not flags.preset:
         notes.append(f"Using the file's method, {_named(table.method)}. --preset overrides it.")
     options = {}
