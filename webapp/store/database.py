@@ -41,7 +41,10 @@ MIGRATIONS = [
     CREATE TABLE deliveries (
         number INTEGER PRIMARY KEY, table_id TEXT NOT NULL, student TEXT NOT NULL, movie INTEGER NOT NULL, value REAL
     );
+    """,
     """
+    ALTER TABLE tables ADD COLUMN split TEXT NOT NULL DEFAULT '{}';
+    """,
 ]
 
 
@@ -49,7 +52,7 @@ class Database:
     """One connection, which threads take turns on."""
 
     def __init__(self, path: Path) -> None:
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
             self._prepare(path)
@@ -68,17 +71,17 @@ class Database:
         self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        with self._lock:
+        with self.lock:
             return self._connection.execute(statement, values).fetchall()
 
     def run_many(self, statement: str, rows: list[Any]) -> None:
-        with self._lock:
+        with self.lock:
             self._connection.executemany(statement, rows)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Store everything in the block, or nothing. An inner block joins the outer one."""
-        with self._lock:
+        with self.lock:
             if self._connection.in_transaction:
                 yield
                 return
@@ -91,7 +94,7 @@ class Database:
         return json.loads(rows[0][0]) if rows else None
 
     def set(self, name: str, value: object) -> None:
-        with self._lock:
+        with self.lock:
             if self.setting(name) != value:
                 self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
@@ -101,5 +104,5 @@ class Database:
         return int(pages * self.run("PRAGMA page_size")[0][0])
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._connection.close()

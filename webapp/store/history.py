@@ -13,6 +13,10 @@ from webapp.store.tables import Tables
 Direction = Literal["undo", "redo"]
 # For each direction: the state of the edits that it picks from, which comes first, and the state that it leaves.
 STACKS = {"undo": ("done", "DESC", "undone"), "redo": ("undone", "ASC", "done")}
+# An author's edits in one state, but for so many of the newest.
+OLDER = (
+    "SELECT number FROM edits WHERE table_id = ? AND author = ? AND state = ? ORDER BY number DESC LIMIT -1 OFFSET ?"
+)
 
 
 @dataclass(frozen=True)
@@ -83,11 +87,10 @@ class History:
             ((number,),) = run("SELECT last_insert_rowid()")
             # An id is only sent again until its reply arrives, so old ones need not be kept.
             run(
-                "DELETE FROM edits WHERE table_id = ?1 AND author = ?2 AND state = 'spent' AND number <= ("
-                " SELECT number FROM edits WHERE table_id = ?1 AND author = ?2 AND state = 'spent'"
-                " ORDER BY number DESC LIMIT 1 OFFSET ?3)",
+                f"DELETE FROM edits WHERE number IN ({OLDER})",
                 table_id,
                 author.name,
+                "spent",
                 max(5 * author.depth, 200),
             )
             try:
@@ -114,12 +117,5 @@ class History:
         self._database.run(query, state, label, change.encode(), inverse.encode(), number)
 
     def _forget(self, table_id: str, author: Author, state: str, keep: int) -> None:
-        self._database.run(
-            "UPDATE edits SET state = 'spent', change = NULL, inverse = NULL WHERE number IN ("
-            " SELECT number FROM edits WHERE table_id = ? AND author = ? AND state = ?"
-            " ORDER BY number DESC LIMIT -1 OFFSET ?)",
-            table_id,
-            author.name,
-            state,
-            keep,
-        )
+        query = f"UPDATE edits SET state = 'spent', change = NULL, inverse = NULL WHERE number IN ({OLDER})"
+        self._database.run(query, table_id, author.name, state, keep)

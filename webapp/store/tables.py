@@ -5,6 +5,7 @@ import secrets
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
+from cachetools import LRUCache
 
 from webapp.model.method import Method
 from webapp.model.ratings import Index, Ratings
@@ -13,7 +14,8 @@ from webapp.model.table import Table
 from webapp.store.change import Change
 from webapp.store.database import Database
 from webapp.store.document import CELL, Document, Lines
-from webapp.store.recent import Recent
+
+REVISION = "SELECT revision FROM tables WHERE id = ?"
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Listing:
 class Tables:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._documents: Recent[str, Document] = Recent(32)
+        self._documents: LRUCache[str, Document] = LRUCache(32)  # used only under the database's lock
 
     def create(self, table: Table, owner: str, origin: str = "", like: Document | None = None) -> Document:
         """Store a new table. A copy keeps the identities of the document that it is like."""
@@ -38,7 +40,13 @@ class Tables:
             names = (table.name + (f" ({number})" if number > 1 else "") for number in range(1, len(taken) + 2))
             table = replace(table, name=next(name for name in names if name not in taken))
             document = Document(secrets.token_hex(6), owner, origin, 0, table, users, movies)
-            self._database.run("INSERT INTO tables VALUES (?, ?, ?, 0, '', '', '', '', 0)", document.id, owner, origin)
+            self._database.run(
+                "INSERT INTO tables (id, owner, origin, revision, name, scale, method, size)"
+                " VALUES (?, ?, ?, 0, '', '', '', '')",
+                document.id,
+                owner,
+                origin,
+            )
             self._write(document, users.ids, lines=True)
         return document
 
@@ -51,13 +59,13 @@ class Tables:
 
     def get(self, table_id: str) -> Document | None:
         # The file, not the cache, says what is current: a transaction may have failed, or a second server written.
-        rows = self._database.run("SELECT revision FROM tables WHERE id = ?", table_id)
-        known = self._documents.get(table_id)
-        if known and rows == [(known.revision,)]:
-            return known
-        with self._database.transaction():
-            document = self._read(table_id)
-            return document and self._documents.put(table_id, document)
+        with self._database.lock:
+            document = self._documents.get(table_id)
+            if document and self._database.run(REVISION, table_id) == [(document.revision,)]:
+                return document
+            if document := self._read(table_id):
+                self._documents[table_id] = document
+            return document
 
     def save(self, document: Document, inverse: Change) -> None:
         """Store a new revision. The inverse of its change tells which parts to write."""
@@ -95,7 +103,7 @@ class Tables:
                 for user, start, end in zip(user_ids.tolist(), starts, ends, strict=True)
             ],
         )
-        self._documents.put(document.id, document)
+        self._documents[document.id] = document
 
     def _read(self, table_id: str) -> Document | None:
         rows = self._database.run(

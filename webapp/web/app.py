@@ -3,13 +3,13 @@
 import mimetypes
 from pathlib import Path
 
+from cachetools import LRUCache
 from flask import Flask, Response, make_response, render_template, request
 from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from webapp.model.errors import InputError
 from webapp.page import equations
-from webapp.store.recent import Recent
 from webapp.web import access
 from webapp.web.classroom.broadcast import Broadcast
 from webapp.web.lab import Lab
@@ -46,7 +46,7 @@ def create_app(folder: Path) -> Flask:
         "bytecode_cache": FileSystemBytecodeCache(),  # compiling the templates would double the time to start
     }
     app.jinja_env.globals["eq"] = equations
-    app.extensions["uploads"] = Recent(2)
+    app.extensions["uploads"] = LRUCache(2)
     app.extensions["broadcast"] = Broadcast(app, lab)
     access.protect(app)
     for feature in FEATURES:

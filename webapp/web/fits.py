@@ -6,10 +6,11 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+from cachetools import LRUCache
+
 from webapp.model.evaluation import evaluate
 from webapp.page.scene import Result
 from webapp.store.document import Document
-from webapp.store.recent import Recent
 
 # How long a reply waits for new numbers before it shows the old ones as stale.
 PATIENCE = 0.1
@@ -30,7 +31,7 @@ class _Slot:
 
 class Fits:
     def __init__(self, tables: int, workers: int, on_ready: Callable[[], None] = lambda: None) -> None:
-        self._slots: Recent[Hashable, _Slot] = Recent(tables)
+        self._slots: LRUCache[Hashable, _Slot] = LRUCache(tables)
         self._lock = threading.Lock()
         self._workers = ThreadPoolExecutor(workers, "fit")
         self._on_ready = on_ready
@@ -42,7 +43,7 @@ class Fits:
         """
         with self._lock:
             key = (document.id, variant)
-            slot = self._slots.get(key) or self._slots.put(key, _Slot(document))
+            slot = self._slots.setdefault(key, _Slot(document))
         with slot.changed:
             if document.revision > slot.wanted.revision or not (slot.running or slot.has(document)):
                 slot.wanted, slot.asked, slot.failure = document, time.monotonic(), None

@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 from flask import Flask, current_app
 
 from webapp.examples import EXAMPLES
@@ -16,7 +17,6 @@ from webapp.store.change import Change
 from webapp.store.database import Database
 from webapp.store.document import Document, Lines
 from webapp.store.history import Author, History
-from webapp.store.recent import Recent
 from webapp.store.roster import Roster
 from webapp.store.tables import Tables
 from webapp.web.classroom import guessing, limits, rating
@@ -51,7 +51,8 @@ class Lab:
         # Copies have their own cache and worker, so that they neither evict nor delay the instructor's fits.
         self._fits = Fits(tables=4, workers=2, on_ready=self.news.set)
         self._copy_fits = Fits(tables=40, workers=1)
-        self._orders: Recent[str, tuple[Lines, Lines, Order, Order]] = Recent(8)
+        self._orders: LRUCache[str, tuple[Lines, Lines, Order, Order]] = LRUCache(8)
+        self._ordering = threading.Lock()
 
     def close(self) -> None:
         self.sharing.stop()
@@ -113,11 +114,12 @@ class Lab:
         if not _dense(document, view):
             return Order(np.arange(ratings.shape[0])), Order(np.arange(ratings.shape[1]))
         # The order is kept while the users and movies stay, or rating a cell would move it under the pointer.
-        known = self._orders.get(document.id)
-        if not (known and known[0].same(document.users) and known[1].same(document.movies)):
-            rows = Order.densest_first(ratings.users, ratings.shape[0])
-            columns = Order.densest_first(ratings.movies, ratings.shape[1])
-            known = self._orders.put(document.id, (document.users, document.movies, rows, columns))
+        with self._ordering:
+            known = self._orders.get(document.id)
+            if not (known and known[0].same(document.users) and known[1].same(document.movies)):
+                rows = Order.densest_first(ratings.users, ratings.shape[0])
+                columns = Order.densest_first(ratings.movies, ratings.shape[1])
+                known = self._orders[document.id] = document.users, document.movies, rows, columns
         return known[2:]
 
     def author(self, person: str) -> Author:

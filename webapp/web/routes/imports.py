@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import replace
 
+from cachetools import LRUCache
 from flask import Blueprint, Response, current_app, render_template, request
 
 from webapp.files.held_out import with_test_file
@@ -12,7 +13,6 @@ from webapp.model.limits import check_name
 from webapp.page.numbers import Numbers
 from webapp.store.change import Change, toward
 from webapp.store.document import Document
-from webapp.store.recent import Recent
 from webapp.web.access import own_table
 from webapp.web.importing import Upload, prepared
 from webapp.web.lab import INSTRUCTOR, lab
@@ -29,7 +29,8 @@ def dialog() -> str:
 @blueprint.post("/imports")
 def upload() -> str:
     token = secrets.token_hex(8)
-    return _preview(token, _uploads().put(token, Upload(_uploaded())))
+    _uploads()[token] = read = Upload(_uploaded())
+    return _preview(token, read)
 
 
 @blueprint.post("/imports/<token>")
@@ -46,7 +47,7 @@ def save(token: str) -> Response:
     name = request.form.get("name", "").strip() or table.name
     check_name(name)
     document = lab().tables.create(replace(table, name=name), INSTRUCTOR)
-    _uploads().drop(token)
+    _uploads().pop(token, None)
     return go_to(f"/tables/{document.id}", notice)
 
 
@@ -75,8 +76,8 @@ def _uploaded() -> Source:
     return open_source(file.read(MAX_BYTES + 1), file.filename or "Ratings")
 
 
-def _uploads() -> Recent[str, Upload]:
-    uploads: Recent[str, Upload] = current_app.extensions["uploads"]
+def _uploads() -> LRUCache[str, Upload]:
+    uploads: LRUCache[str, Upload] = current_app.extensions["uploads"]
     return uploads
 
 
