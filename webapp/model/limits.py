@@ -7,6 +7,7 @@ MAX_MOVIES = 10_000
 MAX_CELLS = 25_000_000
 MAX_RATINGS = 1_100_000
 MAX_NAME = 200
+MAX_LABEL = 16  # what stands for a name on a screen
 # Past this many ratings a fit is too slow to repeat dozens of times for one plot.
 MAX_REFIT_RATINGS = 10_000
 

@@ -1,5 +1,6 @@
 """A table: ratings with their names, scale and method."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from webapp.model.method import Method
@@ -17,3 +18,6 @@ class Table:
     ratings: Ratings
     scale: Scale = field(default_factory=Scale)
     method: Method = field(default_factory=Method)
+    # Short labels that someone chose, by row and by column. The others are made from the names.
+    user_labels: Mapping[int, str] = field(default_factory=dict)
+    movie_labels: Mapping[int, str] = field(default_factory=dict)

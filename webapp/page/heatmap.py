@@ -80,5 +80,5 @@ def heatmap(scene: Scene, fit: Fit, cell: Cell | None, most: int) -> Heatmap:
             strict=True,
         )
     ]
-    keys = column_keys([scene.document.names(scene.compared)[line] for line in lines.tolist()])
+    keys = column_keys([scene.labels[scene.compared][line] for line in lines.tolist()])
     return Heatmap(rows, keys, len(order), not set(found.nearest.tolist()) <= {-1, *lines.tolist()})

@@ -1,37 +1,142 @@
-"""Names that fit in a sentence, and can still be told apart."""
+"""One short label for each user and movie, which can be told from every other."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 from string import ascii_lowercase
+from unicodedata import east_asian_width
+
+from webapp.model.limits import MAX_LABEL
+from webapp.store.document import Axis, Document
 
 # MovieLens ends a title with its article, its other names and its year.
-EXTRAS = re.compile(r"(, (The|An?))?( \([^()]+\))*( \(\d{4}\))$")
-BREAK = re.compile(r": | - ")
-TELLING = 11  # an end shorter than this says less than a start does
+EXTRAS = re.compile(r"(?:, (?:The|An?))?(?: \([^()]+\))*( \(\d{4}\))$")
+SEQUEL = re.compile(r"[:,]? (?:Part|Vol\.|Volume|Chapter) (?=\w+$)")
+SUBTITLE = re.compile(r": | - | and the ")
+ARTICLE = re.compile(r"^(?:The|An?) ")
+TRAILING = re.compile(r"(?: (?:of|the|an?|and|&|in|on|to|at|for|from|with))*[,:]?$")
+TELLING = 7  # a shorter start does not say which title it is from
 
 
-def shortened(name: str, length: int, among: tuple[str, ...]) -> str:
-    """Drop a title's year, then a series' name, and then its end, or its start where another's is the same.
+def labels(document: Document, axis: Axis) -> tuple[str, ...]:
+    return _labels(axis, document.names(axis), tuple(document.chosen_labels(axis).items()))
 
-    >>> titles = ("Star Wars: Episode IV - A New Hope (1977)", "Star Wars: The Last Jedi", "Princess Bride, The (1987)")
-    >>> [shortened(title, 12, titles) for title in titles], shortened(titles[2], 20, titles)
-    (['New Hope', 'Last Jedi', 'Princess Br…'], 'Princess Bride')
-    >>> shortened("Harry Potter and the Goblet of Fire", 16, ("Harry Potter and the Goblet", "Harry Potter and Ron"))
-    '…Goblet of Fire'
+
+def spoken(axis: Axis, label: str) -> str:
+    """Return a label for a sentence, where a bare number would read as a count."""
+    return f"{axis.capitalize()} {label}" if label.isdecimal() else label
+
+
+def as_read(axis: Axis, label: str) -> str:
+    """Return what two labels share if a reader would take them for the same."""
+    return spoken(axis, label).casefold()
+
+
+@lru_cache(maxsize=64)
+def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], ...] = ()) -> tuple[str, ...]:
+    """In each round every name offers its next short form, and keeps it if no other has it or offers it.
+
+    So a new name changes only the labels that it could be mistaken for.
+
+    >>> _labels("user", ("Maria Fernanda García", "Maria Fernanda Gutiérrez", "Christopher Montgomery", "Bo", "Bo"))
+    ('Maria García', 'Maria Gutiérrez', 'Christopher M.', 'Bo', 'Bo (2)')
+    >>> _labels("movie", ("Star Wars: Episode IV - A New Hope (1977)", "Star Wars: The Last Jedi", "Fly, The (1986)"))
+    ('New Hope', 'Last Jedi', 'Fly')
     """
-    if len(name) <= length:
+    forms = _person_forms if axis == "user" else _title_forms
+    plain = [" ".join(name.split()) or axis.capitalize() for name in names]
+    offers = {line: forms(name) for line, name in enumerate(plain)}
+    found, first, taken = dict[int, str](), dict(chosen), set[str]()
+
+    def grant(line: int, label: str) -> None:
+        found[line] = label
+        taken.add(as_read(axis, label))
+
+    for line, label in chosen:
+        del offers[line]
+        if as_read(axis, label) not in taken:
+            grant(line, label)
+    while offers:
+        offered = {line: form for line, each in offers.items() if (form := next(each, None)) is not None}
+        wanted = Counter(as_read(axis, form) for form in offered.values())
+        for line, form in offered.items():
+            if form and _width(form) <= MAX_LABEL:
+                first.setdefault(line, form)
+                if wanted[key := as_read(axis, form)] == 1 and key not in taken:
+                    grant(line, form)
+        offers = {line: offers[line] for line in offered if line not in found}
+    # What is left cannot be told apart by its words. The earliest keeps the plain form, and the rest are numbered.
+    numbered = dict[str, Iterator[str]]()
+    for line in range(len(names)):
+        if line not in found:
+            supply = numbered.setdefault(first[line], _numbered(first[line]))
+            grant(line, next(form for form in supply if as_read(axis, form) not in taken))
+    return tuple(found[line] for line in range(len(names)))
+
+
+def _person_forms(name: str) -> Iterator[str]:
+    yield name
+    if _width(name) > MAX_LABEL:
+        given, *others = name.split("@")[0].split() or [name]
+        if others:
+            yield from (f"{given} {others[-1][0]}.", f"{given} {others[-1]}", f"{given[0]}. {others[-1]}")
+        yield from (_cut(given), _cut(name), _ends(name))
+
+
+def _title_forms(name: str) -> Iterator[str]:
+    extras = EXTRAS.search(name)
+    bare, year = (name[: extras.start()] or name, extras[1]) if extras else (name, "")
+    yield bare
+    if _width(bare) > MAX_LABEL:
+        bare = ARTICLE.sub("", SEQUEL.sub(" ", bare))
+        parts = [ARTICLE.sub("", part) for part in SUBTITLE.split(bare) if part.strip()] or [bare]
+        yield from (bare, _start(parts[0]), _start(parts[-1]), _ends(parts[-1]), _ends(bare))
+    yield _cut(bare, MAX_LABEL - len(year)) + year
+
+
+def _numbered(label: str) -> Iterator[str]:
+    yield label
+    for number in count(2):
+        yield f"{_cut(label, MAX_LABEL - len(f' ({number})'))} ({number})"
+
+
+def _start(title: str) -> str:
+    """Return as many of the first words as fit, or both ends if those say too little."""
+    if _width(title) <= MAX_LABEL:
+        return title
+    words = TRAILING.sub("", title[: MAX_LABEL + 1].rpartition(" ")[0])
+    if len(words) >= TELLING and _width(words) <= MAX_LABEL:
+        return words
+    ends = f"{title.partition(' ')[0]}…{title.rpartition(' ')[2]}"
+    return ends if _width(ends) <= MAX_LABEL else _cut(title)
+
+
+def _ends(name: str) -> str:
+    """Return the first letters and the last.
+
+    >>> _ends("student-number-20260417")
+    'student-…0260417'
+    """
+    if _width(name) <= MAX_LABEL:
         return name
-    bare = EXTRAS.sub("", name)
-    if len(bare) <= length:
-        return bare
-    series, *parts = BREAK.split(bare)
-    if parts and _series(among)[series] > 1:
-        bare = re.sub(r"^(The|An?) ", "", parts[-1])
-    elif length >= TELLING and _starts(among, length - 2)[name[: length - 2]] > 1:
-        end = bare[-length:]
-        return "…" + (end.partition(" ")[2].lstrip("-: ") or end[1:])
-    return bare if len(bare) <= length else bare[: length - 1].rstrip() + "…"
+    end = _cut(name[::-1], MAX_LABEL // 2)[-2::-1]
+    return _cut(name, MAX_LABEL - _width(end)) + end
+
+
+def _cut(text: str, room: int = MAX_LABEL) -> str:
+    if _width(text) <= room:
+        return text
+    text = text[: room - 1]
+    while _width(text) >= room:
+        text = text[:-1]
+    return text.rstrip() + "…"
+
+
+def _width(text: str) -> int:
+    """Count a Chinese, Japanese or Korean character as two letters."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(each) in "WF") for each in text)
 
 
 def column_keys(names: list[str]) -> list[str]:
@@ -46,13 +151,3 @@ def column_keys(names: list[str]) -> list[str]:
     if any(end.isdecimal() for end in ends):
         return list(ascii_lowercase[: len(names)])
     return [str(number + 1) for number in range(len(names))]
-
-
-@lru_cache(maxsize=4)
-def _series(names: tuple[str, ...]) -> Counter[str]:
-    return Counter(BREAK.split(name, 1)[0] for name in names)
-
-
-@lru_cache(maxsize=16)
-def _starts(names: tuple[str, ...], length: int) -> Counter[str]:
-    return Counter(name[:length] for name in names)

@@ -11,7 +11,7 @@ from webapp.model.fit import Fit
 from webapp.model.limits import MAX_REFIT_RATINGS
 from webapp.model.method import Method
 from webapp.model.table import Table
-from webapp.page.names import shortened
+from webapp.page.names import labels, spoken
 from webapp.page.numbers import Numbers
 from webapp.page.view import View, whole_number
 from webapp.page.window import Order
@@ -129,16 +129,17 @@ class Scene:
     def line(self, cell: Cell, axis: Axis) -> int:
         return cell[0] if axis == "user" else cell[1]
 
+    @cached_property
+    def labels(self) -> dict[Axis, tuple[str, ...]]:
+        """The short label of each row and column. No two on an axis read alike."""
+        return {"user": labels(self.document, "user"), "movie": labels(self.document, "movie")}
+
     def name(self, axis: Axis, line: int, length: int | None = None) -> str:
-        """Return a name for a sentence, where a bare number would read as a count."""
-        names = self.document.names(axis)
-        name = f"{axis.capitalize()} {names[line]}" if names[line].isdecimal() else names[line]
-        return shortened(name, length or self.name_length, names)
+        """Return a label, for a sentence."""
+        return spoken(axis, self.labels[axis][line])
 
     def cell_name(self, row: int, column: int, length: int | None = None) -> str:
-        """Name a cell, in about so many characters."""
-        user = self.name("user", row, length and length // 2)
-        return f"{user}, {self.name('movie', column, length and length - 2 - len(user))}"
+        return f"{self.name('user', row)}, {self.name('movie', column)}"
 
     def identity(self, axis: Axis, line: int) -> int:
         return int(self.document.lines(axis).ids[line])

@@ -1,5 +1,6 @@
 """A stored table: the table itself, with the identities that edits name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -70,6 +71,9 @@ class Document:
 
     def names(self, axis: Axis) -> tuple[str, ...]:
         return self.table.users if axis == "user" else self.table.movies
+
+    def chosen_labels(self, axis: Axis) -> Mapping[int, str]:
+        return self.table.user_labels if axis == "user" else self.table.movie_labels
 
     def position(self, user: int | None, movie: int | None) -> tuple[int, int] | None:
         """Return the row and column of a cell that is named by identity, if the table has it."""
