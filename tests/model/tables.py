@@ -10,6 +10,7 @@ from tests.reference import Cell, Grid
 from webapp.model.method import OPTIONS, PRESETS, Method
 from webapp.model.ratings import Index, Ratings
 
+PREDICTORS = ("mean", "baseline", "neighborhood")
 EXAMPLES = Path(__file__).parents[2] / "webapp" / "examples"
 repeatable = settings(
     derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.model.tables import example, grid_of, ratings_of
+from tests.model.tables import PREDICTORS, example, grid_of, ratings_of
 from webapp.model.evaluation import evaluate
-from webapp.model.fit import PREDICTORS
 from webapp.model.method import Method
 from webapp.model.ratings import Ratings
 from webapp.model.scale import Scale

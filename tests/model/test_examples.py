@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.model.tables import example, grid_of
+from tests.model.tables import PREDICTORS, example, grid_of
 from tests.reference import reference
 from webapp.model.evaluation import evaluate
-from webapp.model.fit import PREDICTORS, Fit
+from webapp.model.fit import Fit
 from webapp.model.method import PRESETS, Method
 from webapp.model.scale import Scale
 

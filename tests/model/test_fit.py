@@ -9,11 +9,11 @@ from hypothesis import assume, given
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tests.benchmarks.tables import generate
-from tests.model.tables import all_cells, example, grid_of, methods, ratings_of, repeatable, tables
+from tests.model.tables import PREDICTORS, all_cells, example, grid_of, methods, ratings_of, repeatable, tables
 from tests.reference import reference
 from webapp.model import sums
 from webapp.model.evaluation import evaluate
-from webapp.model.fit import PREDICTORS, Fit
+from webapp.model.fit import Fit
 from webapp.model.method import PRESETS, Method
 from webapp.model.ratings import Ratings
 from webapp.model.scale import Scale
@@ -25,7 +25,8 @@ def assert_agrees_with_the_reference(ratings, method, scale=Scale()):  # noqa: B
     for predictor in PREDICTORS:
         assert evaluation.rmse[predictor] == pytest.approx(expected.rmse[predictor], abs=1e-9)
     if evaluation.fit:
-        for predictor, values in evaluation.fit.predict(*all_cells(ratings.shape)).items():
+        for predictor in evaluation.predictors:
+            values = evaluation.fit.predict(predictor, *all_cells(ratings.shape))
             assert_allclose(values, np.ravel(expected.predictions[predictor]), rtol=0, atol=1e-9)
 
 
@@ -71,18 +72,18 @@ def test_changing_test_ratings_changes_no_prediction(ratings, method):
 def test_a_prediction_does_not_depend_on_what_else_is_asked(either_size, ratings, method):
     assume(len(ratings.training))
     users, movies = all_cells(ratings.shape)
-    together = Fit(ratings.training, Scale(), method).predict(users, movies)["neighborhood"]
+    together = Fit(ratings.training, Scale(), method).predict("neighborhood", users, movies)
     some = np.random.default_rng(0).integers(len(users), size=3)
-    apart = Fit(ratings.training, Scale(), method).predict(users[some], movies[some])["neighborhood"]
+    apart = Fit(ratings.training, Scale(), method).predict("neighborhood", users[some], movies[some])
     assert_allclose(apart, together[some], rtol=0, atol=1e-12)
 
 
 def test_threads_can_share_a_fit(either_size):
     training, method = generate(24, 30, 300, seed=1).training, replace(PRESETS["real-data"], k=3)
-    expected = Fit(training, Scale(), method).predict(*all_cells(training.shape))["neighborhood"]
+    expected = Fit(training, Scale(), method).predict("neighborhood", *all_cells(training.shape))
     fit = Fit(training, Scale(), method)
     with ThreadPoolExecutor(8) as pool:
-        rows = pool.map(lambda user: fit.predict(np.full(30, user), np.arange(30))["neighborhood"], range(24))
+        rows = pool.map(lambda user: fit.predict("neighborhood", np.full(30, user), np.arange(30)), range(24))
     assert_allclose(np.concatenate(list(rows)), expected, rtol=0, atol=1e-12)
 
 
@@ -124,7 +125,7 @@ def test_huge_options_work(preset, option):
 
 def test_no_cells_give_no_predictions():
     fit = Fit(example()[2].training, Scale(), Method())
-    assert [len(values) for values in fit.predict(np.arange(0), np.arange(0)).values()] == [0, 0, 0]
+    assert [len(fit.predict(each, np.arange(0), np.arange(0))) for each in PREDICTORS] == [0, 0, 0]
     assert fit.similarities(np.arange(0)).values.shape == (0, 0)
 
 

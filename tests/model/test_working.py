@@ -25,7 +25,7 @@ def fit_and_loops(ratings, method):
 def test_the_steps_add_up_to_the_prediction(either_size, ratings, method):
     fit, loops = fit_and_loops(ratings, method)
     users, movies = (each[::7] for each in all_cells(ratings.shape))
-    predictions = fit.predict(users, movies)
+    predictions = {each: fit.predict(each, users, movies) for each in fit.predictors}
     for index, cell in enumerate(zip(users.tolist(), movies.tolist(), strict=True)):
         working = fit.working(*cell)
         used = [term for term in working.terms if term.rating is not None]

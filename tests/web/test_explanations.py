@@ -7,11 +7,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.harness import cell, part, words
+from tests.harness import PREDICTORS, cell, part, words
 from webapp.examples import EXAMPLES
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import evaluate
-from webapp.model.fit import PREDICTORS
 from webapp.model.method import OPTIONS, PRESETS, Method
 from webapp.model.ratings import Ratings
 from webapp.model.table import Table
@@ -44,7 +43,8 @@ def tables(draw):
 def test_the_steps_add_up_to_the_prediction_in_the_grid(table):
     evaluation = evaluate(table.ratings, table.scale, table.method)
     cells = list(itertools.product(*map(range, table.ratings.shape)))
-    for predictor, grid in evaluation.fit.predict(*np.transpose(cells)).items() if evaluation.fit else ():
+    for predictor in evaluation.predictors if evaluation.fit else ():
+        grid = evaluation.fit.predict(predictor, *np.transpose(cells))
         for place, expected in zip(cells, grid, strict=True):
             steps = prediction(evaluation, evaluation.fit, place, predictor, most_terms=3).steps
             assert sum(step.value for step in steps if step.moves or step.kind == "mean") == pytest.approx(

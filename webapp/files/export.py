@@ -11,7 +11,6 @@ from webapp.files.reader import open_source, read
 from webapp.files.table_file import table_file
 from webapp.model.errors import InputError
 from webapp.model.evaluation import Evaluation
-from webapp.model.fit import PREDICTORS
 from webapp.model.ratings import Index, Mask, Vector
 from webapp.model.table import Table
 
@@ -59,7 +58,7 @@ def _reads_back(data: bytes, table: Table) -> bool:
 
 def predictions_csv(table: Table, evaluation: Evaluation, all_cells: bool = False) -> Iterator[bytes]:
     """Yield a line for each rated cell, or for every cell, in pieces. Nothing is rounded."""
-    yield f"{_mark(table)}user,movie,rating,set,{','.join(PREDICTORS)}\n".encode()
+    yield f"{_mark(table)}user,movie,rating,set,{','.join(evaluation.predictors)}\n".encode()
     user_fields, movie_fields = (np.array([*map(_field, names)], object) for names in (table.users, table.movies))
     for users, movies, values, test, predictions in _batches(table, evaluation, all_cells):
         sets = np.where(np.isnan(values), "", np.where(test, "test", "train"))
@@ -77,9 +76,9 @@ def _batches(
         part = np.arange(start, min(start + _BATCH, count))
         users, movies = np.divmod(part if all_cells else ratings.cells[part], width)
         if evaluation.fit is None:
-            predictions = [np.full(len(part), np.nan)] * len(PREDICTORS)
+            predictions = [np.full(len(part), np.nan)] * len(evaluation.predictors)
         elif all_cells:
-            predictions = list(evaluation.fit.predict(users, movies).values())
+            predictions = [evaluation.fit.predict(each, users, movies) for each in evaluation.predictors]
         else:
             predictions = [every[part] for every in evaluation.predictions.values()]
         yield users, movies, *ratings.at(users, movies), predictions

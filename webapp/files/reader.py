@@ -136,6 +136,6 @@ def _read_carried(table: Table, choices: Choices) -> Reading:
     question = None
     if replace(choices, scale=None, transpose=None) != NO_CHOICES:
         question = Question("A table file has no sheets, rows, columns or blanks to choose.")
-    elif np.any((ratings.values < scale.low) | (ratings.values > scale.high)):
+    elif scale.outside(ratings.values).any():
         question = Question(f"The table has ratings outside {scale}. Its own scale is {table.scale}.")
     return Reading(layout, {}, notes, None if question else replace(table, scale=scale), question, True)

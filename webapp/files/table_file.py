@@ -77,7 +77,7 @@ def _table(parts: dict[str, Any]) -> Table:
     for fine, problem in (
         ((users >= 0) & (users < shape[0]), "has no such user"),
         ((movies >= 0) & (movies < shape[1]), "has no such movie"),
-        ((values >= scale.low) & (values <= scale.high), f"lies outside the scale, {scale}"),
+        (~(scale.outside(values) | np.isnan(values)), f"lies outside the scale, {scale}"),
     ):
         if not fine.all():
             raise InputError(f"The table file is damaged: rating number {fine.argmin() + 1} {problem}.")

@@ -93,7 +93,7 @@ def find_scale(draft: Draft, entries: Entries) -> Scale | None:
     """
     values, given = entries.values, draft.choices.scale or draft.stated
     if given:
-        odd = (values < given.low) | (values > given.high)
+        odd = given.outside(values)
         if odd.any():
             _ask_about_values(draft, entries, odd, f"which is outside the scale, {given}")
         return given

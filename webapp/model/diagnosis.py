@@ -9,7 +9,7 @@ from webapp.model.evaluation import Evaluation, evaluate
 from webapp.model.experiments import BUDGET, fit_cost
 from webapp.model.method import PRESETS
 from webapp.model.ratings import Mask
-from webapp.model.scores import TINY
+from webapp.model.scores import TINY, loses
 
 FEW_TEST_CELLS = 30
 FEW_SHARED = 2
@@ -72,7 +72,7 @@ def diagnose(evaluation: Evaluation) -> Diagnosis:
         return Cause(int(cells.sum()), float(added[cells].sum() / added.sum()) if cells.any() else 0.0)
 
     return Diagnosis(
-        loses=after - before >= TINY,
+        loses=loses(after, before),
         test_cells=len(test),
         better=int((change[test] <= -TINY).sum()),
         worse=len(worse),
@@ -93,6 +93,6 @@ def better_preset(evaluation: Evaluation) -> tuple[str, float] | None:
         cheap = len(ratings) <= limits.MAX_REFIT_RATINGS and fit_cost(ratings, method) * len(PRESETS) <= BUDGET
         if name != evaluation.method.preset and (cheap or name == "real-data"):
             score = evaluate(ratings, evaluation.scale, method).rmse["neighborhood"]["test"]
-            if score is not None and score <= best - TINY:
+            if score is not None and loses(best, score):
                 best, found = score, (name, score)
     return found

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from webapp.model.fit import PREDICTORS, Fit, Predictor
+from webapp.model.fit import Fit, Predictor, Watch, predictors
 from webapp.model.method import Method
 from webapp.model.ratings import Ratings, Vector
 from webapp.model.scale import Scale
@@ -25,6 +25,10 @@ class Evaluation:
     fit: Fit | None
     predictions: dict[Predictor, Vector]  # one for each entry of the ratings
 
+    @property
+    def predictors(self) -> tuple[Predictor, ...]:
+        return predictors(self.method)
+
     def errors(self, predictor: Predictor) -> Vector:
         """Return rating − prediction for each entry of the ratings."""
         return self.ratings.values - self.predictions[predictor]
@@ -33,9 +37,9 @@ class Evaluation:
     def rmse(self) -> Scores:
         """Each predictor's training and test RMSE, or None where there is nothing to score."""
         if self.fit is None:
-            return {predictor: {"train": None, "test": None} for predictor in PREDICTORS}
+            return {predictor: {"train": None, "test": None} for predictor in self.predictors}
         train, test = (~self.ratings.test).nonzero()[0], self.ratings.test.nonzero()[0]
-        errors = {predictor: self.errors(predictor) for predictor in PREDICTORS}
+        errors = {predictor: self.errors(predictor) for predictor in self.predictors}
         return {name: {"train": rmse(each[train]), "test": rmse(each[test])} for name, each in errors.items()}
 
     def revised(self, ratings: Ratings, scale: Scale, method: Method) -> "Evaluation | None":
@@ -59,21 +63,24 @@ class Evaluation:
         entries[~ratings.test] = (~old.test).nonzero()[0]
         entries[ratings.test] = old.find(ratings.users[ratings.test], ratings.movies[ratings.test])
         new = (entries < 0).nonzero()[0]
-        predictions = {predictor: self.predictions[predictor][entries] for predictor in PREDICTORS}
-        for predictor, values in self.fit.predict(ratings.users[new], ratings.movies[new]).items():
-            predictions[predictor][new] = values
+        predictions = {predictor: self.predictions[predictor][entries] for predictor in self.predictors}
+        for predictor, values in predictions.items():
+            values[new] = self.fit.predict(predictor, ratings.users[new], ratings.movies[new])
         return Evaluation(ratings, scale, method, self.fit, predictions)
 
 
-def evaluate(ratings: Ratings, scale: Scale, method: Method) -> Evaluation:
+def evaluate(ratings: Ratings, scale: Scale, method: Method, watch: Watch | None = None) -> Evaluation:
     """Fit the training ratings and predict every rated cell.
+
+    `watch` hears the fraction that is done between blocks of work, and may raise to stop it.
 
     >>> ratings = Ratings.of((1, 3), [0, 0, 0], [0, 1, 2], [2, 4, 5], [False, False, True])
     >>> evaluate(ratings, Scale(), Method()).rmse["mean"]
     {'train': 1.0, 'test': 2.0}
     """
     if not len(ratings.training):
-        nothing = {predictor: np.full(len(ratings), np.nan) for predictor in PREDICTORS}
+        nothing = {predictor: np.full(len(ratings), np.nan) for predictor in predictors(method)}
         return Evaluation(ratings, scale, method, None, nothing)
     fit = Fit(ratings.training, scale, method)
-    return Evaluation(ratings, scale, method, fit, fit.predict(ratings.users, ratings.movies))
+    predictions = {each: fit.predict(each, ratings.users, ratings.movies, watch) for each in fit.predictors}
+    return Evaluation(ratings, scale, method, fit, predictions)

@@ -1,5 +1,6 @@
 """The three predictors, fitted to the training ratings."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, get_args
 
@@ -16,7 +17,12 @@ from webapp.model.scale import Scale
 from webapp.model.working import Pair, Similarities, Term, Working
 
 Predictor = Literal["mean", "baseline", "neighborhood"]
-PREDICTORS: tuple[Predictor, ...] = get_args(Predictor)
+Watch = Callable[[float], None]
+
+
+def predictors(method: Method) -> tuple[Predictor, ...]:
+    """Return the predictors that a method has switched on, simplest first."""
+    return get_args(Predictor)
 
 
 class Fit:
@@ -26,26 +32,35 @@ class Fit:
         if not len(training):
             raise ValueError("A fit needs at least one training rating.")
         self.training, self.scale, self.method = training, scale, method
+        self.predictors = predictors(method)
         self.mean = float(training.values.mean())
         self.user_bias, self.movie_bias = biases(training, self.mean, method)
-        self._layout = layout = Layout(training, method)
-        errors = layout.values - self.start(layout.users, layout.movies)
-        self.neighborhood = Neighborhood(layout, errors, method)
+        self._layout = Layout(training, method)
+
+    @cached_property
+    def neighborhood(self) -> Neighborhood:
+        layout = self._layout
+        return Neighborhood(layout, layout.values - self.start(layout.users, layout.movies), self.method)
 
     @cached_property
     def user_bias_a_round_earlier(self) -> Vector:
         """Under `regularized`, the users' biases that the movies' were last found from."""
         return regularized(self.training, self.training.values - self.mean, self.method, ROUNDS - 1)[0]
 
-    def predict(self, users: Index, movies: Index) -> dict[Predictor, Vector]:
-        """Return each predictor's predictions for a list of cells."""
+    def predict(self, predictor: Predictor, users: Index, movies: Index, watch: Watch | None = None) -> Vector:
+        """Return one predictor's predictions for a list of cells."""
+        return self._clip(self.unclipped(predictor, users, movies, watch))
+
+    def unclipped(self, predictor: Predictor, users: Index, movies: Index, watch: Watch | None = None) -> Vector:
+        """Return those predictions before the last clip."""
         users, movies = np.asarray(users, np.intp), np.asarray(movies, np.intp)
-        start = self.start(users, movies)
-        return {
-            "mean": np.full(len(start), self.mean),
-            "baseline": self._clip(start),
-            "neighborhood": self._clip(self.neighborhood.predict(*self._layout.turn(users, movies), start)),
-        }
+        if watch:
+            watch(0)
+        if predictor == "mean":
+            return np.full(len(users), self.mean)
+        if predictor == "baseline":
+            return self._raw_baseline(users, movies)
+        return self.neighborhood.predict(*self._layout.turn(users, movies), self.start(users, movies))
 
     def start(self, users: Index, movies: Index) -> Vector:
         """Return the baseline that errors are measured from: clipped only under clip=always."""

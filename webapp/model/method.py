@@ -7,6 +7,9 @@ from typing import Any, Literal, Self, get_args
 
 from webapp.model.errors import InputError
 
+# A larger option would change no result, and might overflow, so it counts as this.
+LARGEST = 10**15
+
 
 @dataclass(frozen=True)
 class Method:
@@ -28,16 +31,20 @@ class Method:
     damping: float = 0
 
     def __post_init__(self) -> None:
+        for name in OPTIONS:
+            object.__setattr__(self, name, _checked(name, getattr(self, name)))
         if self.combine == "ratings" and self.rank != "positive":
             raise InputError("combine=ratings needs rank=positive, or it would give negative ratings.")
 
-    def with_options(self, options: Mapping[str, object]) -> Self:
+    def with_options(self, options: Mapping[str, Any]) -> Self:
         """Return this method with some options replaced by values that a person gave.
 
         >>> Method().with_options({"k": "3"}).k
         3
         """
-        return replace(self, **{name: _parse(name, str(value)) for name, value in options.items()})
+        for name in options.keys() - OPTIONS.keys():
+            raise InputError(f"There is no option “{name}”. The options are {', '.join(OPTIONS)}.")
+        return replace(self, **options)
 
     def applies(self, option: str) -> bool:
         """Say whether an option has any effect, given the others."""
@@ -66,9 +73,9 @@ class Method:
 OPTIONS = {field.name: field.type for field in fields(Method)}
 
 
-def _parse(name: str, text: str) -> Any:
-    if name not in OPTIONS:
-        raise InputError(f"There is no option “{name}”. The options are {', '.join(OPTIONS)}.")
+def _checked(name: str, value: object) -> str | float:
+    """Return an option's value, which may be given as text, or say what is wrong with it."""
+    text = str(value)
     if choices := get_args(OPTIONS[name]):
         if text not in choices:
             raise InputError(f"{name} is one of {', '.join(choices)}, not “{text}”.")
@@ -80,10 +87,10 @@ def _parse(name: str, text: str) -> Any:
     if OPTIONS[name] is int:
         if not (number >= 1 and number.is_integer()):
             raise InputError(f"{name} is a whole number from 1, not “{text}”.")
-        return int(number)
+        return min(int(number), LARGEST)
     if not 0 <= number < math.inf:
         raise InputError(f"{name} is a finite number that is not negative, not “{text}”.")
-    return number
+    return min(number, float(LARGEST))
 
 
 _JANNACH = Method(

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from webapp.model.errors import InputError
+from webapp.model.ratings import Mask
 
 LARGEST = 1000
 
@@ -23,6 +27,15 @@ class Scale:
 
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g}"
+
+    def outside(self, values: ArrayLike) -> Mask:
+        """Say of a number, or of each of several, whether it lies outside the scale. NaN is a blank, and does not.
+
+        >>> Scale().outside([0.5, 5, np.nan]).tolist()
+        [True, False, False]
+        """
+        outside: Mask = np.less(values, self.low) | np.greater(values, self.high)
+        return outside
 
     def choices(self, most: int = 11) -> list[float]:
         """Return the values to offer as buttons, skipping steps evenly when there are too many.

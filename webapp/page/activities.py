@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.model.fit import PREDICTORS, Predictor
+from webapp.model.fit import Predictor, predictors
 from webapp.model.scores import rmse
 from webapp.page.scene import Scene
 
@@ -77,7 +77,7 @@ def own_ratings(scene: Scene, row: int | None, answered: set[int]) -> list[OwnRa
         return [OwnRating(column, movie, None, False, False, False, None) for column, movie in enumerate(ids)]
     rows, columns = np.full(len(ids), row), np.arange(len(ids))
     values, test = scene.table.ratings.at(rows, columns)
-    predictions = scene.fit.predict(rows, columns)["neighborhood"].tolist() if scene.fit else [None] * len(ids)
+    predictions = scene.fit.predict("neighborhood", rows, columns).tolist() if scene.fit else [None] * len(ids)
     own = []
     for column, movie in enumerate(ids):
         rating = None if np.isnan(values[column]) else float(values[column])
@@ -113,12 +113,14 @@ def guess_summary(scene: Scene, cells: list[list[int]], answers: dict[str, list[
     scored = [cell for cell in guessed if cell.rating is not None and cell.guesses]
     ratings = np.array([cell.rating for cell in scored])
     rows, columns = np.array([(cell.row, cell.column) for cell in scored], np.intp).reshape(-1, 2).T
-    predicted = scene.fit.predict(rows, columns) if scene.fit and scored else None
     return GuessSummary(
         bool(scene.hidden),
         guessed,
         max((len(cell.guesses) for cell in guessed), default=0),
         len(scored),
         rmse(ratings - np.array([cell.average for cell in scored])),
-        {predictor: rmse(ratings - predicted[predictor]) if predicted else None for predictor in PREDICTORS},
+        {
+            predictor: rmse(ratings - scene.fit.predict(predictor, rows, columns)) if scene.fit else None
+            for predictor in predictors(scene.table.method)
+        },
     )

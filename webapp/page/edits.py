@@ -81,7 +81,7 @@ def read_rating(text: str, scale: Scale, where: str) -> tuple[float | None, bool
         value, star = parse_rating(text)
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
-    if value is not None and not scale.low <= value <= scale.high:
+    if value is not None and scale.outside(value):
         raise InputError(f"{where}: {text.strip()[:30]} is outside the scale, {scale}.")
     return value, star
 

@@ -118,7 +118,7 @@ def _predictions(scene: Scene, rows: Index, columns: Index, face: Face) -> Matri
     if scene.fit is None or face.source is None:
         return np.full(shape, np.nan)
     cells = np.repeat(rows, shape[1]), np.tile(columns, shape[0])
-    flat = scene.fit.start(*cells) if face.source == "start" else scene.fit.predict(*cells)[face.source]
+    flat = scene.fit.start(*cells) if face.source == "start" else scene.fit.predict(face.source, *cells)
     return flat.reshape(shape)
 
 

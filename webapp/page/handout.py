@@ -6,7 +6,6 @@ import numpy as np
 
 from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.errors import InputError
-from webapp.model.fit import PREDICTORS
 from webapp.page import why
 from webapp.page.grid import Face, Grid, grid
 from webapp.page.heatmap import Heatmap, heatmap
@@ -37,7 +36,7 @@ def handout(scene: Scene) -> Handout:
     cell = telling_cell(scene, evaluation, fit)
     rows, columns = scene.rows.excerpt(ROWS, cell[:1]), scene.columns.excerpt(COLUMNS, cell[1:])
     which = scored_set(evaluation)
-    worked = (worked_rmse(evaluation, each, which, scene.numbers, LISTED) for each in PREDICTORS)
+    worked = (worked_rmse(evaluation, each, which, scene.numbers, LISTED) for each in evaluation.predictors)
     scores = [score for score in worked if score]
     tested = np.argwhere(evaluation.ratings.at(rows, columns[:, None])[1])[:LISTED]
     cells = [(int(rows[r]), int(columns[c])) for c, r in tested] or [cell]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.model.evaluation import Evaluation, Scores
-from webapp.model.fit import PREDICTORS, Predictor
+from webapp.model.fit import Predictor
 from webapp.model.ratings import Mask
+from webapp.model.scores import VISIBLE
 from webapp.page.axis import NumberLine
-from webapp.page.scoreboard import VISIBLE
 from webapp.page.scoring import Set, scored_set
 
 BINS = 21
@@ -104,7 +104,7 @@ def curves(points: Sequence[tuple[float, Scores]], wanted: list[tuple[Predictor,
 
 
 def splits(runs: list[Scores]) -> Splits:
-    series = _series(runs, [(predictor, "test") for predictor in PREDICTORS])
+    series = _series(runs, [(predictor, "test") for predictor in runs[0]])
     lead = np.subtract(series[1].values, series[2].values) if series else np.empty(0)
     return Splits(
         series,

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from webapp.model.fit import PREDICTORS, Predictor
-from webapp.model.scores import gain
+from webapp.model.fit import Predictor, predictors
+from webapp.model.scores import VISIBLE, gain, loses
 from webapp.page.scene import Scene
-
-# Scores are shown to four decimals, and a smaller difference is called none.
-VISIBLE = 5e-5
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Scoreboard:
 
 def verdict(score: float | None, reference: float | None) -> float | None:
     """Return the gain over a reference, with 0 where the two would look the same."""
-    if score is not None and reference is not None and abs(score - reference) < VISIBLE:
+    if score is not None and reference is not None and not (loses(score, reference) or loses(reference, score)):
         return 0
     return gain(score, reference)
 
@@ -41,7 +38,7 @@ def verdict(score: float | None, reference: float | None) -> float | None:
 def scoreboard(scene: Scene) -> Scoreboard:
     if scene.result is None:
         nothing = Score(None, None, 0, 0)
-        return Scoreboard([Card(predictor, nothing, nothing) for predictor in PREDICTORS], False)
+        return Scoreboard([Card(predictor, nothing, nothing) for predictor in predictors(scene.table.method)], False)
     rmse, before = scene.result.evaluation.rmse, scene.result.before or scene.result.evaluation.rmse
     longest = max(value or VISIBLE for scores in rmse.values() for value in scores.values())
 
@@ -56,7 +53,7 @@ def scoreboard(scene: Scene) -> Scoreboard:
             score(rmse[predictor]["test"], rmse["mean"]["test"], before[predictor]["test"]),
             score(rmse[predictor]["train"], rmse["mean"]["train"], before[predictor]["train"]),
         )
-        for predictor in PREDICTORS
+        for predictor in rmse
     ]
     neighborhood, baseline = rmse["neighborhood"]["test"], rmse["baseline"]["test"]
-    return Scoreboard(cards, (neighborhood or 0) - (baseline or 0) >= VISIBLE)
+    return Scoreboard(cards, loses(neighborhood, baseline))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from webapp.model.evaluation import Evaluation
-from webapp.model.fit import PREDICTORS, Predictor
+from webapp.model.fit import Predictor
 from webapp.model.ratings import Index, Vector
 from webapp.page.numbers import Numbers
 
@@ -86,17 +86,17 @@ def worked_rmse(
 def comparison(evaluation: Evaluation, most: int) -> list[Contest]:
     """List the test cells, or those where the neighborhood did worst against the baseline."""
     ratings, entries = evaluation.ratings, np.flatnonzero(evaluation.ratings.test)
-    errors = {predictor: evaluation.errors(predictor) for predictor in PREDICTORS}
+    errors = {predictor: evaluation.errors(predictor) for predictor in evaluation.predictors}
     lost = errors["neighborhood"][entries] ** 2 - errors["baseline"][entries] ** 2
 
     def contest(entry: int) -> Contest:
-        misses = np.abs([errors[predictor][entry] for predictor in PREDICTORS]).round(9)
+        misses = np.abs([errors[predictor][entry] for predictor in evaluation.predictors]).round(9)
         return Contest(
             int(ratings.users[entry]),
             int(ratings.movies[entry]),
             ratings.values[entry],
-            [evaluation.predictions[predictor][entry] for predictor in PREDICTORS],
-            [errors[predictor][entry] for predictor in PREDICTORS],
+            [evaluation.predictions[predictor][entry] for predictor in evaluation.predictors],
+            [errors[predictor][entry] for predictor in evaluation.predictors],
             (misses == misses.min()).tolist(),
             [False, *(np.diff(misses) > 0).tolist()],
         )

@@ -21,8 +21,7 @@ def telling_cell(scene: Scene, evaluation: Evaluation, fit: Fit) -> Cell:
             return cell
     rows, columns = (each.ravel() for each in np.meshgrid(scene.rows.lines[:CORNER], scene.columns.lines[:CORNER]))
     ratings, test = evaluation.ratings.at(rows, columns)
-    predictions = fit.predict(rows, columns)
-    moved = np.abs(predictions["neighborhood"] - predictions["baseline"]).round(9)
+    moved = np.abs(fit.predict("neighborhood", rows, columns) - fit.predict("baseline", rows, columns)).round(9)
     shown = [
         ids not in scene.hidden for ids in zip(document.users.ids[rows], document.movies.ids[columns], strict=True)
     ]

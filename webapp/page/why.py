@@ -104,7 +104,7 @@ def baseline_error(fit: Fit, cell: Cell) -> BaselineError | None:
 def _recommendations(scene: Scene, evaluation: Evaluation, fit: Fit, row: int) -> Recommendations:
     movies = np.arange(evaluation.ratings.shape[1])
     blank = movies[evaluation.ratings.find(row, movies) < 0]
-    values = fit.predict(np.full(len(blank), row), blank)[scene.view.predictor]
+    values = fit.predict(scene.view.predictor, np.full(len(blank), row), blank)
     return Recommendations(row, [(int(blank[n]), values[n]) for n in largest(values, LISTED)], len(blank))
 
 

@@ -158,7 +158,7 @@ def _rename(lines: Lines, names: tuple[str, ...], wanted: Names) -> tuple[Lines,
 
 def _check_scale(table: Table) -> None:
     ratings, scale = table.ratings, table.scale
-    outside = np.flatnonzero((ratings.values < scale.low) | (ratings.values > scale.high))
+    outside = np.flatnonzero(scale.outside(ratings.values))
     if len(outside):
         first = outside[0]
         where = f"{table.users[ratings.users[first]]}, {table.movies[ratings.movies[first]]}"

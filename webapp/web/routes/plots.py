@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request
 
 from webapp.model import diagnosis, experiments
 from webapp.model.errors import InputError
-from webapp.model.fit import PREDICTORS
+from webapp.model.fit import predictors
 from webapp.page import plots
 from webapp.page.edits import number, read_seed
 from webapp.page.scene import Scene
@@ -55,7 +55,7 @@ def _what_if(scene: Scene) -> dict[str, Any]:
     points = experiments.what_if(table.ratings, table.scale, table.method, *scene.cell)
     rating, test = table.ratings.at(*scene.cell)
     return {
-        "curves": plots.curves(points, [(predictor, "test") for predictor in PREDICTORS]),
+        "curves": plots.curves(points, [(predictor, "test") for predictor in predictors(scene.table.method)]),
         "now": float(rating) if table.ratings.find(*scene.cell) >= 0 else None,
         "test": bool(test),
     }
