@@ -13,7 +13,7 @@ from webapp.model.scale import Scale
 from webapp.model.table import Table
 from webapp.store.change import Change
 from webapp.store.database import Database
-from webapp.store.document import CELL, Document, Lines
+from webapp.store.document import CELL, Axis, Document, Lines
 
 REVISION = "SELECT revision FROM tables WHERE id = ?"
 
@@ -90,7 +90,7 @@ class Tables:
             document.id,
         )
         if lines:
-            users, movies = _encode(document.users, table.users), _encode(document.movies, table.movies)
+            users, movies = _encode(document, "user"), _encode(document, "movie")
             self._database.run("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", document.id, users, movies)
         # One record for each user: an edit rewrites little, and a million ratings load as a few thousand records.
         cells = document.cells(ratings.where(np.isin(document.users.ids, user_ids)[ratings.users]))
@@ -114,7 +114,8 @@ class Tables:
         if not rows:
             return None
         owner, origin, revision, name, scale, method, deleted, stored_users, stored_movies = rows[0]
-        (users, user_names), (movies, movie_names) = _decode(stored_users), _decode(stored_movies)
+        users, user_names, user_labels = _decode(stored_users)
+        movies, movie_names, movie_labels = _decode(stored_movies)
         records = self._database.run("SELECT cells FROM ratings WHERE table_id = ? ORDER BY user", table_id)
         cells = np.frombuffer(b"".join(record for (record,) in records), CELL)
         ratings = Ratings(
@@ -125,13 +126,16 @@ class Tables:
             cells["test"].copy(),
         )
         table = Table(name, user_names, movie_names, ratings, Scale(**json.loads(scale)), Method(**json.loads(method)))
+        table = replace(table, user_labels=user_labels, movie_labels=movie_labels)
         return Document(table_id, owner, origin, revision, table, users, movies, bool(deleted))
 
 
-def _encode(lines: Lines, names: tuple[str, ...]) -> str:
-    return json.dumps({"ids": lines.ids.tolist(), "names": names, "next": lines.next_id})
+def _encode(document: Document, axis: Axis) -> str:
+    lines, names, labels = document.lines(axis), document.names(axis), list(document.chosen_labels(axis).items())
+    return json.dumps({"ids": lines.ids.tolist(), "names": names, "labels": labels, "next": lines.next_id})
 
 
-def _decode(text: str) -> tuple[Lines, tuple[str, ...]]:
+def _decode(text: str) -> tuple[Lines, tuple[str, ...], dict[int, str]]:
     stored = json.loads(text)
-    return Lines(np.array(stored["ids"], np.intp), stored["next"]), tuple(stored["names"])
+    labels = dict(stored.get("labels", ()))  # format 1 had none
+    return Lines(np.array(stored["ids"], np.intp), stored["next"]), tuple(stored["names"]), labels
