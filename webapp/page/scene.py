@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
+from typing import Self
 
+import numpy as np
 from markupsafe import Markup
 
 from webapp.model.evaluation import Evaluation, Scores
@@ -15,7 +17,7 @@ from webapp.page.names import labels, spoken
 from webapp.page.numbers import Numbers
 from webapp.page.view import View, whole_number
 from webapp.page.window import Order
-from webapp.store.document import Axis, Document
+from webapp.store.document import Axis, Document, Lines
 
 Cell = tuple[int, int]
 
@@ -49,6 +51,14 @@ class Scene:
     hidden: tuple[tuple[int, int], ...] = ()  # the cells being guessed, by identity
     links: bool = True  # False for a screen that is only watched
     name_length: int = 44
+
+    @classmethod
+    def of(cls, table: Table, evaluation: Evaluation | None = None, view: View | None = None) -> Self:
+        """Return the scene of a table that is stored nowhere. Its users' and movies' identities count from 0."""
+        users, movies = table.ratings.shape
+        document = Document("", "", "", 0, table, Lines.numbered(users), Lines.numbered(movies))
+        result = Result(document, evaluation, None) if evaluation else None
+        return cls(document, view or View(), result, Order(np.arange(users)), Order(np.arange(movies)), links=False)
 
     @property
     def table(self) -> Table:

@@ -18,6 +18,7 @@ def whole_number(text: str) -> int | None:
 class View:
     """One value that fits in a URL. Users and movies are named by identity."""
 
+    mode: Literal["explore", "learn"] = "explore"
     predictor: Predictor = "neighborhood"
     user: int | None = None
     movie: int | None = None

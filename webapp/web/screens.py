@@ -1,20 +1,11 @@
-"""Renders a table's screen: the workbench or the lesson, to edit or to watch."""
+"""Gathers what a screen shows of the class."""
 
-from typing import Any
+from dataclasses import replace
 
-from flask import render_template
-
-from webapp.examples import EXAMPLES
 from webapp.page.activities import GuessSummary, guess_summary, rating_summary
-from webapp.page.lesson import Lesson
 from webapp.page.scene import Scene
-from webapp.page.workbench import watched_workbench, workbench
+from webapp.page.screen import Frame
 from webapp.web.lab import Lab
-
-
-def context(scene: Scene) -> dict[str, Any]:
-    """The names that every template about a table uses."""
-    return {"s": scene, "f": scene.numbers, "example": EXAMPLES.get(scene.document.origin)}
 
 
 def activities(lab: Lab) -> dict[str, bool]:
@@ -27,10 +18,10 @@ def activities(lab: Lab) -> dict[str, bool]:
     return offered
 
 
-def student_tabs(lab: Lab, tab: str) -> dict[str, Any]:
-    """The names that a student's own screens use. Call it first, or an old state could go out as the new version."""
+def student_frame(lab: Lab, tab: str) -> Frame:
+    """The frame of a student's own screen. Call it first, or an old state could go out as the new version."""
     version = lab.classroom.versions["activity"]
-    return {"tab": tab, "activities": activities(lab), "stamps": f"activity={version}", "stream": "/events"}
+    return Frame("/events", f"activity={version}", tab=tab, activities=activities(lab))
 
 
 def guess_on(lab: Lab, scene: Scene, phone: bool = False) -> GuessSummary | None:
@@ -42,20 +33,13 @@ def guess_on(lab: Lab, scene: Scene, phone: bool = False) -> GuessSummary | None
     return guess_summary(scene, state.guess_cells, answers)
 
 
-def table_screen(lab: Lab, scene: Scene, **extra: Any) -> str:
-    extra["invitation"] = lab.sharing.invitation()
-    if scene.view.step:
-        lesson = Lesson(scene)
-        return render_template(
-            f"lesson/{lesson.template}.html", lesson=lesson, w=lesson.worked, **context(lesson.scene), **extra
-        )
+def with_class(lab: Lab, scene: Scene, frame: Frame) -> Frame:
+    """Add to a table's frame what the class is doing in it."""
     state = lab.classroom.state
     rating_open = state.rating_open and state.rating_table == scene.document.id
-    return render_template(
-        "screens/workbench.html",
-        parts=workbench(scene) if scene.links else watched_workbench(scene, from_end=rating_open),
+    return replace(
+        frame,
+        invitation=lab.sharing.invitation(),
         rating=rating_summary(scene) if rating_open else None,
-        guess=guess_on(lab, scene),
-        **context(scene),
-        **extra,
+        guess=None if scene.view.step else guess_on(lab, scene),
     )

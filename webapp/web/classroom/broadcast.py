@@ -4,11 +4,13 @@ import threading
 import time
 from dataclasses import replace
 
-from flask import Flask, render_template
+from flask import Flask
 
+from webapp.page.render import render
+from webapp.page.screen import Frame, table_screen
 from webapp.page.view import View
 from webapp.web.lab import Lab
-from webapp.web.screens import activities, table_screen
+from webapp.web.screens import activities, with_class
 from webapp.web.server.live import Message
 
 TOPIC = "follow"
@@ -34,18 +36,18 @@ class Broadcast:
     def refresh(self) -> str:
         """Return the current screen, and send it to every follower if it is new."""
         lab = self._lab
-        with self._lock, self._app.app_context():
+        with self._lock:
             state, version = lab.classroom.state, lab.classroom.versions["class"]
             lab.table(state.rating_table)  # gathers ratings, even while another table is shown
             document = lab.table(state.table) if lab.sharing.listener else None
             scene = lab.scene(document, View.parse(state.view)) if document and not document.deleted else None
             source = state, version, scene and (scene.document.revision, scene.hidden, scene.stale)
             if source != self._rendered[0]:
-                tabs = {"tab": "follow", "activities": activities(lab)}
+                frame = Frame(tab="follow", activities=activities(lab))
                 if scene:
-                    html = table_screen(lab, replace(scene, links=False), **tabs)
+                    html = table_screen(replace(scene, links=False), with_class(lab, scene, frame))
                 else:
-                    html = render_template("screens/waiting.html", **tabs)
+                    html = render("screens/waiting.html", frame=frame)
                 if html != self._rendered[1]:
                     lab.hub.publish(TOPIC, Message("screen", html))
                 self._rendered = source, html

@@ -9,6 +9,7 @@ import segno
 from flask import Flask
 from markupsafe import Markup
 
+from webapp.page.invitation import Invitation
 from webapp.web.classroom.addresses import network_addresses
 from webapp.web.classroom.state import Classroom
 from webapp.web.server.gateway import Gateway
@@ -16,37 +17,6 @@ from webapp.web.server.listener import Listener, PortBusyError, bind
 from webapp.web.server.live import Hub
 
 EVERY_ADDRESS = "0.0.0.0"
-
-
-@dataclass(frozen=True)
-class Invitation:
-    """How to join."""
-
-    base: str
-    code: str
-    ticket: str
-    joined: int
-
-    @property
-    def link(self) -> str:
-        return f"{self.base}/join/{self.ticket}"
-
-    @property
-    def qr(self) -> Markup:
-        return _qr(self.link)
-
-    @property
-    def short(self) -> str:
-        return self.base.partition("://")[2]
-
-    @property
-    def spaced_code(self) -> str:
-        return f"{self.code[:3]} {self.code[3:]}"
-
-
-@lru_cache(maxsize=1)
-def _qr(link: str) -> Markup:
-    return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="white", title="QR code to join"))
 
 
 class Sharing:

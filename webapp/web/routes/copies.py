@@ -1,15 +1,16 @@
 """Students' private copies of the shared table."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, request
 
 from webapp.model.errors import InputError
+from webapp.page.render import render
 from webapp.store.change import Change
 from webapp.store.document import Document
 from webapp.web.access import own_table, person
 from webapp.web.classroom import limits
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import go_to, screen_reply
-from webapp.web.screens import student_tabs
+from webapp.web.screens import student_frame
 
 blueprint = Blueprint("copies", __name__, url_prefix="/class")
 
@@ -18,7 +19,7 @@ blueprint = Blueprint("copies", __name__, url_prefix="/class")
 def copies() -> Response:
     listings = lab().tables.owned_by(person())
     return screen_reply(
-        render_template("screens/copies.html", listings=listings, limits=limits, **student_tabs(lab(), "copies"))
+        render("screens/copies.html", listings=listings, limits=limits, frame=student_frame(lab(), "copies"))
     )
 
 

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, Response, current_app, render_template, request
+from flask import Blueprint, Response, current_app, request
 
 from webapp.model.errors import InputError
 from webapp.model.limits import MAX_NAME
 from webapp.page.activities import own_ratings
 from webapp.page.edits import Request, read_rating
 from webapp.page.prediction import prediction
+from webapp.page.render import render
 from webapp.page.view import View
 from webapp.web.access import person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import Edit, receive_edits, screen_reply
-from webapp.web.screens import context, guess_on, student_tabs
+from webapp.web.screens import guess_on, student_frame
 
 blueprint = Blueprint("students", __name__, url_prefix="/class")
 
@@ -34,11 +35,11 @@ def rate() -> Response:
         if not problems and lab().rating_screens.wait():
             return screen_reply("")
         lab().rating_screens.spend(1)
-    tabs, state = student_tabs(lab(), "rate"), lab().classroom.state
+    frame, state = student_frame(lab(), "rate"), lab().classroom.state
     read = lab().table if lab().roster.has_deliveries(state.rating_table, person()) else lab().tables.get
-    document = read(state.rating_table) if "rate" in tabs["activities"] else None
+    document = read(state.rating_table) if "rate" in frame.activities else None
     if document is None:
-        return screen_reply(render_template("screens/waiting.html", **tabs), problems)
+        return screen_reply(render("screens/waiting.html", frame=frame), problems)
     user, answered = lab().collector.row_of(document.id, person()), lab().collector.answered(document.id, person())
     scene = replace(lab().scene(document, View()), links=False)
     row = scene.document.users.position(user)
@@ -46,10 +47,11 @@ def rate() -> Response:
     why = None
     if scene.evaluation and scene.fit and row is not None and column is not None:
         why = prediction(scene.evaluation, scene.fit, (row, column), "neighborhood", most_terms=3)
-    tabs["stamps"] += f" {document.id}={scene.document.revision}"
-    tabs["stream"] += f"?rating={document.id}"
-    html = render_template(
+    stamps = f"{frame.stamps} {document.id}={scene.document.revision}"
+    frame = replace(frame, stamps=stamps, stream=f"{frame.stream}?rating={document.id}")
+    html = render(
         "screens/rate.html",
+        scene,
         movies=own_ratings(scene, row, answered),
         choices=[(value, scene.numbers.exact(value)) for value in scene.table.scale.choices()],
         why=why,
@@ -57,8 +59,7 @@ def rate() -> Response:
         own_name="" if row is None else scene.name("user", row),
         removed=user is not None and row is None,
         open=state.rating_open,
-        **tabs,
-        **context(scene),
+        frame=frame,
     )
     return screen_reply(html, problems)
 
@@ -66,23 +67,23 @@ def rate() -> Response:
 @blueprint.route("/guess", methods=["GET", "POST"])
 def guess() -> Response:
     problems = receive_edits(_store_guess) if request.method == "POST" else {}
-    tabs, state = student_tabs(lab(), "guess"), lab().classroom.state
-    document = lab().tables.get(state.guess_table) if "guess" in tabs["activities"] else None
+    frame, state = student_frame(lab(), "guess"), lab().classroom.state
+    document = lab().tables.get(state.guess_table) if "guess" in frame.activities else None
     if document is None:
-        return screen_reply(render_template("screens/waiting.html", **tabs), problems)
+        return screen_reply(render("screens/waiting.html", frame=frame), problems)
     if request.method == "POST":
         lab().classroom.announce("class")
     scene = replace(lab().scene(document, View()), links=False, name_length=MAX_NAME)
     own = lab().roster.answers_by(state.guess, person())
     own_row = document.users.position(lab().collector.row_of(document.id, person()))
-    html = render_template(
+    html = render(
         "screens/guess.html",
+        scene,
         guess=guess_on(lab(), scene, phone=True),
         own=own,
         own_row=own_row,
         round=state.guess,
-        **tabs,
-        **context(scene),
+        frame=frame,
     )
     return screen_reply(html, problems)
 

@@ -3,12 +3,13 @@
 from flask import Blueprint, Response, request
 
 from webapp.page import edits
+from webapp.page.screen import Frame, table_screen
 from webapp.store.change import Change
 from webapp.store.document import Document
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import Edit, follow_this_window, patience, receive_edits, screen_reply, view
-from webapp.web.screens import activities, table_screen
+from webapp.web.screens import activities, with_class
 
 blueprint = Blueprint("workbench", __name__)
 
@@ -26,21 +27,19 @@ def screen(table_id: str) -> Response:
     topic = "class" if instructor else "activity"
     version, state = lab().classroom.versions[topic], lab().classroom.state
     scene = lab().scene(document, view(), patience())
-    html = table_screen(
-        lab(),
-        scene,
+    frame = Frame(
         instructor=instructor,
         followed=followed and state.table == table_id,
         left_behind=state.table if followed and state.table != table_id else "",
         private=instructor and not followed and "X-Window" in request.headers,
-        skipped=request.headers.get("X-Skip", "").split(),
-        tab=None if instructor else "copies",
+        tab="" if instructor else "copies",
         activities=activities(lab()),
         stamps=f"{table_id}={scene.document.revision} {topic}={version}",
         stream=f"/events?table_id={table_id}",
         undo=lab().history.label(table_id, person(), "undo"),
         redo=lab().history.label(table_id, person(), "redo"),
     )
+    html = table_screen(scene, with_class(lab(), scene, frame))
     return screen_reply(html, problems, claim=instructor and lab().sharing.unclaimed)
 
 
