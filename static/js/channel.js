@@ -3,7 +3,6 @@
 
 import htmx from "../vendor/htmx.js";
 import { byId, emit, on, screen } from "./dom.js";
-import { outOfSight } from "./offscreen.js";
 import * as outbox from "./outbox.js";
 import { path, view, windowName } from "./view.js";
 
@@ -92,9 +91,6 @@ async function exchange(to, batch) {
   if (claim) headers["X-Claim"] = "yes";
   if (flight.reason === "refresh" || flight.reason === "wait") headers["X-Refresh"] = "yes";
   if (flight.reason === "wait") headers["X-Wait"] = "yes";
-  const sameTable = to.endsWith(screen().dataset.table);
-  const skipped = sameTable && flight.reason !== "refresh" ? outOfSight() : [];
-  headers["X-Skip"] = skipped.join(" ");
   const { abort } = flight;
   const timers = [setTimeout(emit, SLOW_MS, "trouble", ""), setTimeout(() => abort.abort(), GIVE_UP_MS)];
 
@@ -110,7 +106,7 @@ async function exchange(to, batch) {
       // No status means no answer, and the edits stay in the outbox.
     }
     reply.shown = reply.status === 200 && to === path && reply.text !== "";
-    if (reply.shown) emit("swapping", skipped);
+    if (reply.shown) emit("swapping");
     return { status: reply.shown ? 200 : 204, headers: new Headers(), text: () => (reply.shown ? reply.text : "") };
   }
 
@@ -128,7 +124,6 @@ async function exchange(to, batch) {
 }
 
 on("looked", () => refresh("look"));
-on("catch-up", () => refresh());
 
 export function start() {
   emit("screen");

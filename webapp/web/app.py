@@ -5,11 +5,10 @@ from pathlib import Path
 
 from cachetools import LRUCache
 from flask import Flask, Response, make_response, render_template, request
-from jinja2 import FileSystemBytecodeCache, StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from webapp.model.errors import InputError
-from webapp.page import equations
+from webapp.page.render import ASSETS, TEMPLATES
 from webapp.web import access
 from webapp.web.classroom.broadcast import Broadcast
 from webapp.web.lab import Lab
@@ -29,23 +28,14 @@ from webapp.web.routes import (
 )
 from webapp.web.server.gateway import visit
 
-PACKAGE = Path(__file__).parent.parent
-# A wheel carries the templates and static files inside the package. A checkout has them beside it.
-ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 FEATURES = entrance, workbench, stream, tables, dialogs, plots, imports, exports, share, activities, students, copies
 
 
 def create_app(folder: Path) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and then no module loads
-    app = Flask(__name__, template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
+    app = Flask(__name__, static_folder=ASSETS / "static")
     lab = app.extensions["lab"] = Lab(app, folder)
-    app.jinja_options = {
-        "trim_blocks": True,
-        "lstrip_blocks": True,
-        "undefined": StrictUndefined,
-        "bytecode_cache": FileSystemBytecodeCache(),  # compiling the templates would double the time to start
-    }
-    app.jinja_env.globals["eq"] = equations
+    app.jinja_env = TEMPLATES  # type: ignore[assignment]  # Flask needs nothing of its own subclass
     app.extensions["uploads"] = LRUCache(2)
     app.extensions["broadcast"] = Broadcast(app, lab)
     access.protect(app)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from webapp.page.activities import GuessSummary, guess_summary, rating_summary
+from webapp.page.render import context as context
 from webapp.page.scene import Scene
 from webapp.page.screen import Frame
 from webapp.web.lab import Lab

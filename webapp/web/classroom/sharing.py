@@ -2,12 +2,8 @@
 
 import threading
 import time
-from dataclasses import dataclass
-from functools import lru_cache
 
-import segno
 from flask import Flask
-from markupsafe import Markup
 
 from webapp.page.invitation import Invitation
 from webapp.web.classroom.addresses import network_addresses

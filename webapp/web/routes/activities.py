@@ -8,13 +8,13 @@ from flask import Blueprint, Response, render_template, request
 
 from webapp.model.errors import InputError
 from webapp.page.edits import read_scale
+from webapp.page.render import context
 from webapp.store.change import Change
 from webapp.store.document import make_cells
 from webapp.web.access import own_table
 from webapp.web.classroom import guessing, rating
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import follow_this_window, go_to, view
-from webapp.web.screens import context
 
 blueprint = Blueprint("activities", __name__, url_prefix="/activities")
 OFFERED = 20

@@ -4,13 +4,13 @@ from flask import Blueprint, render_template, request
 
 from webapp.model.errors import InputError
 from webapp.model.method import PRESETS
+from webapp.page.render import context
 from webapp.page.scoring import scored_set, worked_rmse
 from webapp.page.search import FOUND, search
 from webapp.store.document import Axis
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import view
-from webapp.web.screens import context
 
 blueprint = Blueprint("dialogs", __name__)
 

@@ -8,10 +8,10 @@ from flask import Blueprint, Response, render_template, request
 
 from webapp.files import export
 from webapp.page.handout import handout as worked_handout
+from webapp.page.render import context
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import current_scene
-from webapp.web.screens import context
 
 blueprint = Blueprint("exports", __name__)
 
