@@ -108,7 +108,7 @@ def test_a_double_click_makes_one_duplicate(page):
 def test_a_refused_name_stays_in_sight_when_the_one_beside_it_is_saved(page):
     page.click("#cell-0-0")
     page.locator("#grid-tools").get_by_role("button", name="Rename").click()
-    user, movie = (page.locator("dialog input[name=name]").nth(place) for place in (0, 1))
+    user, movie = (page.locator("dialog input[required]").nth(place) for place in (0, 1))
     user.fill(" ")
     movie.fill("Alien")
     movie.press("Enter")

@@ -1,4 +1,4 @@
-"""The table file (`.ratings.json`), which carries a table with its name, scale and method."""
+"""The table file (`.ratings.json`), which carries a table with its name, labels, scale and method."""
 
 import json
 from dataclasses import asdict
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from webapp.model.errors import InputError
-from webapp.model.limits import check_name, check_size
+from webapp.model.limits import MAX_LABEL, check_name, check_size
 from webapp.model.method import Method
 from webapp.model.ratings import Ratings
 from webapp.model.scale import Scale
@@ -27,6 +27,7 @@ def table_file(table: Table) -> bytes:
         "method": asdict(table.method),
         "users": table.users,
         "movies": table.movies,
+        "labels": {"users": dict(table.user_labels), "movies": dict(table.movie_labels)},
         "ratings": {
             "user": ratings.users.tolist(),
             "movie": ratings.movies.tolist(),
@@ -85,7 +86,18 @@ def _table(parts: dict[str, Any]) -> Table:
     if len(ratings) < len(values):
         raise InputError("The table file is damaged: it has two ratings for one cell.")
     method = Method().with_options(parts["method"])
-    return Table(parts["name"], tuple(user_names), tuple(movie_names), ratings, scale, method)
+    chosen = parts.get("labels", {})
+    labels = _labels(chosen.get("users", {}), shape[0]), _labels(chosen.get("movies", {}), shape[1])
+    return Table(parts["name"], tuple(user_names), tuple(movie_names), ratings, scale, method, *labels)
+
+
+def _labels(stored: dict[str, Any], count: int) -> dict[int, str]:
+    labels = dict(zip(map(int, stored), _list_of(list(stored.values()), str), strict=True))
+    for line, label in labels.items():
+        label.encode()
+        if not (0 <= line < count and label.strip() and len(label) <= MAX_LABEL):
+            raise InputError(f"The table file is damaged: label {line} is empty, too long or for no such name.")
+    return labels
 
 
 def _list_of(value: Any, *types: type) -> list[Any]:

@@ -15,6 +15,7 @@ from webapp.model.method import PRESETS
 from webapp.model.ratings import Index, Ratings
 from webapp.model.scale import Scale
 from webapp.model.splits import hold_out_one_per_user, hold_out_percent
+from webapp.page.names import check_label
 from webapp.page.view import View, whole_number
 from webapp.page.window import Order
 from webapp.store.change import Change, toward
@@ -138,6 +139,14 @@ def rename(edit: Request) -> Labeled:
     return f"rename {edit.document.names(axis)[line]}", _naming(axis, names)
 
 
+def label(edit: Request) -> Labeled:
+    """Choose what stands for a name on screens. With no text, the label is made from the name again."""
+    axis, line, text = edit.axis(), edit.line(edit.axis()), " ".join(edit.text("name").split())
+    check_label(edit.document, axis, line, text)
+    identity = int(edit.document.lines(axis).ids[line])
+    return f"label {edit.document.names(axis)[line]}", Change(labels={(axis, identity): text})
+
+
 def remove(edit: Request) -> Labeled:
     axis, line = edit.axis(), edit.line(edit.axis())
     names = {int(edit.document.lines(axis).ids[line]): None}
@@ -191,7 +200,7 @@ def reset(edit: Request) -> Labeled:
 
 KINDS = {
     kind.__name__: kind
-    for kind in (rate, hold, paste, add, rename, remove, title, scale, preset, option, split, clear_test, reset)
+    for kind in (rate, hold, paste, add, rename, label, remove, title, scale, preset, option, split, clear_test, reset)
 }
 
 

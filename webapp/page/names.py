@@ -8,6 +8,7 @@ from itertools import count
 from string import ascii_lowercase
 from unicodedata import east_asian_width
 
+from webapp.model.errors import InputError
 from webapp.model.limits import MAX_LABEL
 from webapp.store.document import Axis, Document
 
@@ -29,7 +30,16 @@ def spoken(axis: Axis, label: str) -> str:
     return f"{axis.capitalize()} {label}" if label.isdecimal() else label
 
 
-def as_read(axis: Axis, label: str) -> str:
+def check_label(document: Document, axis: Axis, line: int, label: str) -> None:
+    """Refuse a chosen label that is too long, or is another's."""
+    if _width(label) > MAX_LABEL:
+        raise InputError(f"A label has room for {MAX_LABEL} letters, and “{label[:30]}” needs {_width(label):,}.")
+    for other, theirs in enumerate(labels(document, axis)):
+        if other != line and _as_read(axis, theirs) == _as_read(axis, label):
+            raise InputError(f"“{theirs}” already stands for {document.names(axis)[other]}. Choose another label.")
+
+
+def _as_read(axis: Axis, label: str) -> str:
     """Return what two labels share if a reader would take them for the same."""
     return spoken(axis, label).casefold()
 
@@ -52,19 +62,19 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
 
     def grant(line: int, label: str) -> None:
         found[line] = label
-        taken.add(as_read(axis, label))
+        taken.add(_as_read(axis, label))
 
     for line, label in chosen:
         del offers[line]
-        if as_read(axis, label) not in taken:
+        if _as_read(axis, label) not in taken:
             grant(line, label)
     while offers:
         offered = {line: form for line, each in offers.items() if (form := next(each, None)) is not None}
-        wanted = Counter(as_read(axis, form) for form in offered.values())
+        wanted = Counter(_as_read(axis, form) for form in offered.values())
         for line, form in offered.items():
             if form and _width(form) <= MAX_LABEL:
                 first.setdefault(line, form)
-                if wanted[key := as_read(axis, form)] == 1 and key not in taken:
+                if wanted[key := _as_read(axis, form)] == 1 and key not in taken:
                     grant(line, form)
         offers = {line: offers[line] for line in offered if line not in found}
     # What is left cannot be told apart by its words. The earliest keeps the plain form, and the rest are numbered.
@@ -72,7 +82,7 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
     for line in range(len(names)):
         if line not in found:
             supply = numbered.setdefault(first[line], _numbered(first[line]))
-            grant(line, next(form for form in supply if as_read(axis, form) not in taken))
+            grant(line, next(form for form in supply if _as_read(axis, form) not in taken))
     return tuple(found[line] for line in range(len(names)))
 
 

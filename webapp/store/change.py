@@ -18,6 +18,9 @@ from webapp.store.document import CELL, Axis, Cells, Document, Lines
 
 # An identity's new name. An unknown identity adds a row or column, and None removes one.
 Names = Mapping[int, str | None]
+# The label chosen for an identity. An empty one gives way to the label that is made from the name.
+Labels = Mapping[tuple[Axis, int], str]
+AXES: tuple[Axis, ...] = ("user", "movie")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +33,10 @@ class Change:
     name: str | None = None
     scale: Scale | None = None
     method: Method | None = None
+    labels: Labels = field(default_factory=dict)
 
     def __bool__(self) -> bool:
-        return any((len(self.cells), self.users, self.movies, self.name, self.scale, self.method))
+        return any((len(self.cells), self.users, self.movies, self.name, self.scale, self.method, self.labels))
 
     def encode(self) -> bytes:
         head = {
@@ -41,6 +45,7 @@ class Change:
             "name": self.name,
             "scale": self.scale and asdict(self.scale),
             "method": self.method and asdict(self.method),
+            "labels": [(*line, label) for line, label in self.labels.items()],
         }
         return json.dumps(head).encode() + b"\n" + self.cells.tobytes()
 
@@ -55,6 +60,7 @@ class Change:
             head["name"],
             head["scale"] and Scale(**head["scale"]),
             head["method"] and Method(**head["method"]),
+            {(axis, key): label for axis, key, label in head.get("labels", ())},  # format 1 had none
         )
 
 
@@ -85,8 +91,13 @@ def apply(document: Document, change: Change) -> tuple[Document, Change]:
     )
     check_size(*ratings.shape, len(ratings))
     name, scale, method = change.name or old.name, change.scale or old.scale, change.method or old.method
-    table = Table(name, user_names, movie_names, ratings, scale, method)
+    old_labels = _labels(document)
+    labels = {**old_labels, **change.labels}
+    placed = _placed(labels, "user", users), _placed(labels, "movie", movies)
+    table = Table(name, user_names, movie_names, ratings, scale, method, *placed)
     _check_scale(table)
+    revised = replace(document, revision=document.revision + 1, table=table, users=users, movies=movies)
+    new_labels = _labels(revised)
 
     inverse = Change(
         np.concatenate([before[changed][inside], document.cells(old.ratings.where(~stays))]),
@@ -95,12 +106,13 @@ def apply(document: Document, change: Change) -> tuple[Document, Change]:
         old.name if name != old.name else None,
         old.scale if scale != old.scale else None,
         old.method if method != old.method else None,
+        {line: old_labels.get(line, "") for line in labels if old_labels.get(line) != new_labels.get(line)},
     )
-    return replace(document, revision=document.revision + 1, table=table, users=users, movies=movies), inverse
+    return revised, inverse
 
 
 def toward(document: Document, target: Document) -> Change:
-    """Return the change that gives a document the target's names, ratings, scale and method."""
+    """Return the change that gives a document the target's names, labels, ratings, scale and method."""
 
     def names(axis: Axis) -> Names:
         removed: Names = dict.fromkeys(document.lines(axis).ids.tolist())
@@ -108,7 +120,8 @@ def toward(document: Document, target: Document) -> Change:
 
     old, new = document.cells(document.table.ratings), target.cells(target.table.ratings)
     cells = np.concatenate([target.current(old[~among(old, new)]), new[differ(document.current(new), new)]])
-    return Change(cells, names("user"), names("movie"), scale=target.table.scale, method=target.table.method)
+    labels = {**dict.fromkeys(_labels(document), ""), **_labels(target)}
+    return Change(cells, names("user"), names("movie"), None, target.table.scale, target.table.method, labels)
 
 
 def differ(first: Cells, second: Cells) -> Mask:
@@ -154,6 +167,20 @@ def _rename(lines: Lines, names: tuple[str, ...], wanted: Names) -> tuple[Lines,
     ids = np.array([key for key, _ in new], np.intp)
     inverse = {key: old.get(key) for key, name in wanted.items() if old.get(key) != name}
     return Lines(ids, max(lines.next_id, max(wanted) + 1)), tuple(name for _, name in new), inverse
+
+
+def _labels(document: Document) -> Labels:
+    return {
+        (axis, int(document.lines(axis).ids[line])): label
+        for axis in AXES
+        for line, label in document.chosen_labels(axis).items()
+    }
+
+
+def _placed(labels: Labels, axis: Axis, lines: Lines) -> dict[int, str]:
+    """Return the labels of one axis by position, without those of lines that are gone."""
+    found = ((lines.position(key), label) for (of, key), label in sorted(labels.items()) if of == axis and label)
+    return {line: label for line, label in found if line is not None}
 
 
 def _check_scale(table: Table) -> None:

@@ -69,7 +69,8 @@ class Tables:
 
     def save(self, document: Document, inverse: Change) -> None:
         """Store a new revision. The inverse of its change tells which parts to write."""
-        self._write(document, np.unique(inverse.cells["user"]), lines=bool(inverse.users or inverse.movies))
+        renamed = any((inverse.users, inverse.movies, inverse.labels))
+        self._write(document, np.unique(inverse.cells["user"]), lines=renamed)
 
     def set_deleted(self, table_id: str, deleted: bool) -> None:
         """Move a table to the bin, or back."""
