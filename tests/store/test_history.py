@@ -12,7 +12,7 @@ from webapp.model.errors import InputError
 from webapp.model.method import PRESETS
 from webapp.model.scale import Scale
 from webapp.store.change import Change
-from webapp.store.database import MIGRATIONS, Database
+from webapp.store.database import MIGRATIONS, Database, InUseError
 from webapp.store.document import make_cells
 from webapp.store.history import Author, History
 from webapp.store.tables import Tables
@@ -140,15 +140,20 @@ def test_a_failed_transaction_leaves_no_trace(desk):
     assert desk.rating(0, 0) == 5
 
 
-def test_two_servers_on_one_file_see_each_others_edits(desk, tmp_path):
-    with closing(Desk(tmp_path / "lab.sqlite")) as second:
-        second.id = desk.id
-        second.edit(setting(0, 0, 1), edit_id="theirs")
-        desk.edit(setting(0, 1, 2))
-        assert (second.rating(0, 0), second.rating(0, 1)) == (1, 2)
+def test_undo_spares_another_authors_rating_that_equals_its_own(desk):
+    desk.edit(Change(make_cells(0, [0, 1], 2, False)))
+    desk.edit(setting(0, 1, 2), OTHER)
+    desk.step("undo")
+    assert (desk.rating(0, 0), desk.rating(0, 1)) == (5, 2)
+
+
+def test_a_file_that_is_open_is_refused_to_a_second_program(desk, tmp_path):
+    with pytest.raises(InUseError):
+        Database(tmp_path / "lab.sqlite")
 
 
 def test_the_file_has_a_format_version_and_a_newer_one_is_refused(desk, tmp_path):
+    desk.close()
     with closing(sqlite3.connect(tmp_path / "lab.sqlite")) as connection:
         assert connection.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
         connection.execute("PRAGMA user_version = 99")

@@ -1,10 +1,12 @@
 """The SQLite file and its format."""
 
 import json
+import os
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,48 +48,117 @@ MIGRATIONS = [
     ALTER TABLE tables ADD COLUMN split TEXT NOT NULL DEFAULT '{}';
     """,
 ]
+PRAGMAS = """
+    PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON;
+    PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY
+"""
+
+
+class InUseError(InputError):
+    """Another program has the file open."""
+
+
+class DiskFull(Exception):
+    def __str__(self) -> str:
+        return "Nothing can be saved: the disk where Ratings Lab runs is full, or failing. Free some space on it."
 
 
 class Database:
-    """One connection, which threads take turns on."""
+    """One connection, which threads take turns on, and which has the file to itself.
+
+    A commit survives the program's death at once, and a power cut after `sync`.
+    """
 
     def __init__(self, path: Path) -> None:
         self.lock = threading.RLock()
-        self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._log = Path(f"{path}-wal")
+        self._synced = self._settled = -1
+        self._connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
         try:
             self._prepare(path)
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+                raise InUseError(f"Another program has {path} open. Close it, or use another --data-dir.") from error
             raise
 
     def _prepare(self, path: Path) -> None:
-        ((version,),) = self.run("PRAGMA user_version")
-        if version > len(MIGRATIONS):
-            raise InputError(f"{path} was written by a newer Ratings Lab. Upgrade, or use another --data-dir.")
-        self._connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            self._connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
+        with self._turn():
+            self._connection.executescript(PRAGMAS)
+            ((version,),) = self.run("PRAGMA user_version")
+            if version > len(MIGRATIONS):
+                raise InputError(f"{path} was written by a newer Ratings Lab. Upgrade, or use another --data-dir.")
+            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+                self._connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
         # SQLite opens a read-only file without complaint. Find out now, not at the first edit.
-        self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        with self.if_room():
+            self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        with self.lock:
-            return self._connection.execute(statement, values).fetchall()
+        with self.lock:  # not _turn, which would cost as much as a short query
+            try:
+                return self._connection.execute(statement, values).fetchall()
+            except sqlite3.OperationalError as error:
+                raise _named(error) from None
 
     def run_many(self, statement: str, rows: list[Any]) -> None:
-        with self.lock:
+        with self._turn():
             self._connection.executemany(statement, rows)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Store everything in the block, or nothing. An inner block joins the outer one."""
-        with self.lock:
+        with self._turn():
             if self._connection.in_transaction:
                 yield
                 return
             self._connection.execute("BEGIN IMMEDIATE")
             with self._connection:
                 yield
+
+    @contextmanager
+    def if_room(self) -> Iterator[None]:
+        """A transaction that a reader makes in passing. On a full disk it is dropped, and the reader goes on."""
+        with self.lock:
+            droppable = () if self._connection.in_transaction else (DiskFull,)
+            with suppress(*droppable), self.transaction():
+                yield
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self.lock:
+            try:
+                yield
+            except sqlite3.OperationalError as error:
+                raise _named(error) from None
+
+    def written(self) -> int:
+        """Return a number that rises with every commit."""
+        with self.lock:
+            return self._connection.total_changes
+
+    def sync(self, written: int) -> None:
+        """Put the commits up to a `written` on the disk itself. Others go on meanwhile, and share the next sync.
+
+        A Mac can do this some 50 times a second, and a hall sends ten times as many ratings.
+        """
+        if written > self._synced:
+            written = self.written()
+            with self._log.open("r+b") as log:
+                if sys.platform == "darwin":  # its fsync stops at the drive's cache
+                    import fcntl
+
+                    with suppress(OSError):  # some file systems cannot
+                        fcntl.fcntl(log, fcntl.F_FULLFSYNC)
+                os.fsync(log)
+            self._synced = written
+
+    def settle(self) -> None:
+        """Empty the write-ahead log into the file, so that a copy of that file alone holds everything."""
+        with self.lock, suppress(DiskFull):
+            if self.written() != self._settled:
+                self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._settled = self.written()
 
     def setting(self, name: str) -> Any:
         rows = self.run("SELECT value FROM settings WHERE name = ?", name)
@@ -106,3 +177,8 @@ class Database:
     def close(self) -> None:
         with self.lock:
             self._connection.close()
+
+
+def _named(error: sqlite3.OperationalError) -> Exception:
+    # A full disk is SQLITE_FULL, but a used-up quota is only an I/O error.
+    return DiskFull() if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")) else error

@@ -1,13 +1,13 @@
 """Edits: each is stored once, with its inverse, so that its author can undo and redo it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from webapp.model.errors import InputError
-from webapp.store.change import Change, apply, sparing_others
+from webapp.store.change import Change, among, apply, sparing_others
 from webapp.store.database import Database
-from webapp.store.document import Document
+from webapp.store.document import Cells, Document
 from webapp.store.tables import Tables
 
 Direction = Literal["undo", "redo"]
@@ -46,6 +46,7 @@ class History:
         def work(document: Document, number: int) -> None:
             label, change = make(document)
             inverse = self._apply(document, author, change)
+            self._claim(table_id, author, change.cells)
             if inverse:
                 self._forget(table_id, author, "undone", keep=0)
                 self._record(number, "done", label, change, inverse)
@@ -106,6 +107,16 @@ class History:
         if inverse:
             self._tables.save(revised, inverse)
         return inverse
+
+    def _claim(self, table_id: str, author: Author, cells: Cells) -> None:
+        """Take cells out of other authors' edits, so that no undo of theirs reaches them, whatever their values."""
+        query = "SELECT number, state, label, change, inverse FROM edits WHERE table_id = ? AND state != 'spent' AND"
+        for others in ("author < ?", "author > ?"):  # "!=" would read all of this author's edits too
+            for number, state, label, *stored in self._database.run(f"{query} {others}", table_id, author.name):
+                done, inverse = map(Change.decode, stored)
+                if among(done.cells, cells).any():
+                    left = (replace(each, cells=each.cells[~among(each.cells, cells)]) for each in (done, inverse))
+                    self._record(number, state, label, *left)
 
     def _top(self, table_id: str, author: str, direction: Direction, columns: str) -> list[Any]:
         state, order, _ = STACKS[direction]

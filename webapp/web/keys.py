@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,9 +25,12 @@ class Keys:
 
 
 def _secret(path: Path) -> str:
-    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+", encoding="ascii") as file:
+    """Read a secret, or make a new one where the file is missing or damaged."""
+    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
         secret = file.read().strip()
-        if not secret:
-            secret = secrets.token_urlsafe(24)
+        if not re.fullmatch(rb"[\w-]{16,}", secret):
+            secret = secrets.token_urlsafe(24).encode()
+            file.seek(0)
             file.write(secret)
-        return secret
+            file.truncate()
+        return secret.decode()
