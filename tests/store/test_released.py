@@ -54,6 +54,10 @@ def test_tables_open_with_their_history(server, visitor):
     instructor.path = SPLIT
     assert scores(instructor.get()) == SPLIT_SCORES
     assert "20% with seed 7" in words(instructor.get("test"))
+    instructor.edit("undo")
+    assert "seed 7" not in instructor.get("test") and scores(instructor.get()) != SPLIT_SCORES
+    instructor.edit("redo")
+    assert "seed 7" in instructor.get("test") and scores(instructor.get()) == SPLIT_SCORES
     instructor.path = CLASS
     assert instructor.csv().endswith("Up,Heat,Jaws,Amélie\nOtter,5,4*,1,3\nFalcon,4,5,2*,4\nPanda,1,2,,\n")
 

@@ -151,3 +151,30 @@ def test_a_reply_does_not_grow_with_the_table(instructor):
         assert len(re.findall(r'id="cell-', screen)) == 14 * 11
         sizes.append(len(screen))
     assert sizes[1] < 1.1 * sizes[0]
+
+
+def test_a_paste_clears_what_its_blanks_cover_and_nothing_past_a_short_row(instructor):
+    assert instructor.edit("paste", user=1, movie=1, text="\t1\t\n\n \t\t\t2") == []
+    assert instructor.csv().splitlines()[1:6] == ["A,5,,4,,4", "B,4,,1,,4", "C,4*,,,,3", "D,2,,,,2", "E,4,,5*,4,5"]
+
+
+def test_the_last_split_follows_undo_a_duplicate_and_a_cleared_test_set(instructor):
+    instructor.edit("split", percent="25", seed="0")
+    instructor.edit("split", amount="one", seed="8")
+    assert "one rating of each user with seed 8" in instructor.get("test")
+    instructor.edit("undo")
+    instructor.act(f"{instructor.path}/duplicate")
+    assert "25% with seed 0" in instructor.get("test")
+    instructor.edit("clear_test")
+    assert "last draw" not in instructor.get("test")
+
+
+def test_odd_names_and_fields_leave_a_table_that_exports_and_imports_again(instructor):
+    assert "not a number" in instructor.edit("scale", low="\ud800", high="5", step="1")[0]
+    instructor.edit("rename", axis="user", user=0, name="A\0da")
+    instructor.edit("title", name="x" * 200)
+    instructor.act(f"{instructor.path}/duplicate")
+    stored = instructor.csv()
+    for kind, name in (("file", "t.ratings.json"), ("table", "t.csv")):
+        instructor.load(instructor.http.get(f"{instructor.path}/download/{kind}").content, name)
+        assert instructor.csv() == stored and "\nAda," in stored

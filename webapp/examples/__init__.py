@@ -2,7 +2,10 @@
 
 import tomllib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from webapp.files.reader import open_source, read
 from webapp.model.method import PRESETS
@@ -23,6 +26,18 @@ class Example:
     note: str
 
     def table(self) -> Table:
+        return self._table
+
+    def is_unchanged(self, table: Table) -> bool:
+        """Say whether a table still gives the book's figures. Its names do not matter."""
+        own = self._table
+        return (table.scale, table.method, table.ratings.shape) == (own.scale, own.method, own.ratings.shape) and all(
+            np.array_equal(getattr(table.ratings, part), getattr(own.ratings, part))
+            for part in ("cells", "values", "test")
+        )
+
+    @cached_property
+    def _table(self) -> Table:
         path = FOLDER / f"{self.key}.csv"
         table = read(open_source(path.read_bytes(), path.name)).table
         assert table is not None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,8 @@ from webapp.model.splits import hold_out_one_per_user, hold_out_percent
 from webapp.page.names import check_label
 from webapp.page.view import View, whole_number
 from webapp.page.window import Order
-from webapp.store.change import Change, toward
-from webapp.store.document import Axis, Cells, Document, Lines, make_cells
+from webapp.store.change import Change, among, toward
+from webapp.store.document import Axis, Cells, Document, Lines, Split, make_cells
 
 Labeled = tuple[str, Change]
 
@@ -33,8 +34,7 @@ class Request:
     orders: Callable[[Document, View], tuple[Order, Order]]
 
     def text(self, name: str) -> str:
-        # JSON can carry half a surrogate pair, which UTF-8 cannot.
-        return str(self.fields.get(name, "")).encode(errors="replace").decode()
+        return _text(self.fields, name)
 
     def name(self) -> str:
         if name := self.text("name").strip():
@@ -68,7 +68,7 @@ def number(text: str, what: str) -> float:
 
 
 def read_scale(fields: Mapping[str, Any]) -> Scale:
-    return Scale(*(number(str(fields.get(name, "")), name.capitalize()) for name in ("low", "high", "step")))
+    return Scale(*(number(_text(fields, name), name.capitalize()) for name in ("low", "high", "step")))
 
 
 def read_seed(text: str) -> int:
@@ -112,19 +112,30 @@ def paste(edit: Request) -> Labeled:
     check_size(max(len(rows), top + height), max(len(columns), left + width), 0)
     users, new_users = _covered(document, "user", rows.lines[top:], height)
     movies, new_movies = _covered(document, "movie", columns.lines[left:], width)
+    if not width:
+        raise InputError("There is nothing to paste.")
+    # A large block is nearly all blank, so only its filled cells are visited, and the ratings that it covers.
     parsed: dict[str, tuple[float | None, bool]] = {}
-    entries = []
+    downs, alongs, entries = list[int](), list[int](), list[tuple[float | None, bool]]()
     for down, texts in enumerate(block):
-        for along, text in enumerate(texts):
-            if text not in parsed:
+        for along in compress(range(len(texts)), texts):
+            if (text := texts[along]) not in parsed:
                 where = f"Nothing was pasted. Row {down + 1}, column {along + 1} of the block"
                 parsed[text] = read_rating(text, document.table.scale, where)
-            entries.append((users[down], movies[along], *parsed[text]))
-    if not entries:
-        raise InputError("There is nothing to paste.")
-    user_ids, movie_ids, values, stars = zip(*entries, strict=True)
-    cells = make_cells(user_ids, movie_ids, np.array(values, np.float64), stars)
-    cells["test"] |= document.current(cells)["test"]
+            downs.append(down)
+            alongs.append(along)
+            entries.append(parsed[text])
+        check_size(0, 0, len(entries))
+    values, stars = np.array(entries, np.float64).reshape(-1, 2).T
+    filled = make_cells(np.array(users)[downs], np.array(movies)[alongs], values, stars)
+    filled["test"] |= document.current(filled)["test"]
+
+    ratings, widths = document.table.ratings, np.zeros(len(rows), np.intp)
+    widths[rows.lines[top : top + height]] = [len(texts) for texts in block[: len(rows) - top]]
+    places = columns.places[ratings.movies] - left
+    cleared = document.cells(ratings.where((places >= 0) & (places < widths[ratings.users])))
+    cleared["value"] = np.nan
+    cells = np.concatenate([cleared[~among(cleared, filled)], filled])
     return f"paste {height} × {width} cells", Change(cells, new_users, new_movies)
 
 
@@ -175,6 +186,7 @@ def option(edit: Request) -> Labeled:
 
 def split(edit: Request) -> Labeled:
     ratings, seed = edit.document.table.ratings, read_seed(edit.text("seed"))
+    percent = None
     if edit.text("amount") == "one":
         amount, marked = "one rating of each user", hold_out_one_per_user(ratings, seed)
     else:
@@ -182,12 +194,12 @@ def split(edit: Request) -> Labeled:
         amount, marked = f"{percent:g}%", hold_out_percent(ratings, percent, seed)
     if not marked.test.any():
         raise InputError(f"Holding out {amount} would leave no test rating here. Add ratings, or hold out more.")
-    return f"split off {amount} with seed {seed}", _marking(edit.document, marked)
+    return f"split off {amount} with seed {seed}", _marking(edit.document, marked, Split(seed, percent))
 
 
 def clear_test(edit: Request) -> Labeled:
     ratings = edit.document.table.ratings
-    return "clear the test set", _marking(edit.document, replace(ratings, test=np.zeros_like(ratings.test)))
+    return "clear the test set", _marking(edit.document, replace(ratings, test=np.zeros_like(ratings.test)), Split())
 
 
 def reset(edit: Request) -> Labeled:
@@ -210,8 +222,13 @@ def interpret(edit: Request) -> Labeled:
     return KINDS[edit.text("kind")](edit)
 
 
-def _marking(document: Document, marked: Ratings) -> Change:
-    return Change(document.cells(marked.where(marked.test != document.table.ratings.test)))
+def _text(fields: Mapping[str, Any], name: str) -> str:
+    """JSON can carry half a surrogate pair, which UTF-8 cannot, and a NUL, which no text file has."""
+    return str(fields.get(name, "")).encode(errors="replace").decode().replace("\0", "")
+
+
+def _marking(document: Document, marked: Ratings, split: Split) -> Change:
+    return Change(document.cells(marked.where(marked.test != document.table.ratings.test)), split=split)
 
 
 def _naming(axis: Axis, names: Mapping[int, str | None]) -> Change:

@@ -14,7 +14,7 @@ from webapp.model.method import Method
 from webapp.model.ratings import Mask, Ratings
 from webapp.model.scale import Scale
 from webapp.model.table import Table
-from webapp.store.document import CELL, Axis, Cells, Document, Lines
+from webapp.store.document import CELL, Axis, Cells, Document, Lines, Split
 
 # An identity's new name. An unknown identity adds a row or column, and None removes one.
 Names = Mapping[int, str | None]
@@ -34,9 +34,10 @@ class Change:
     scale: Scale | None = None
     method: Method | None = None
     labels: Labels = field(default_factory=dict)
+    split: Split | None = None
 
     def __bool__(self) -> bool:
-        return any((len(self.cells), self.users, self.movies, self.name, self.scale, self.method, self.labels))
+        return any(len(part) if part is self.cells else part for part in vars(self).values())
 
     def encode(self) -> bytes:
         head = {
@@ -46,6 +47,7 @@ class Change:
             "scale": self.scale and asdict(self.scale),
             "method": self.method and asdict(self.method),
             "labels": [(*line, label) for line, label in self.labels.items()],
+            "split": self.split and asdict(self.split),
         }
         return json.dumps(head).encode() + b"\n" + self.cells.tobytes()
 
@@ -61,6 +63,7 @@ class Change:
             head["scale"] and Scale(**head["scale"]),
             head["method"] and Method(**head["method"]),
             {(axis, key): label for axis, key, label in head.get("labels", ())},  # format 1 had none
+            None if head.get("split") is None else Split(**head["split"]),
         )
 
 
@@ -96,7 +99,8 @@ def apply(document: Document, change: Change) -> tuple[Document, Change]:
     placed = _placed(labels, "user", users), _placed(labels, "movie", movies)
     table = Table(name, user_names, movie_names, ratings, scale, method, *placed)
     _check_scale(table)
-    revised = replace(document, revision=document.revision + 1, table=table, users=users, movies=movies)
+    split = change.split or document.split
+    revised = replace(document, revision=document.revision + 1, table=table, users=users, movies=movies, split=split)
     new_labels = _labels(revised)
 
     inverse = Change(
@@ -107,6 +111,7 @@ def apply(document: Document, change: Change) -> tuple[Document, Change]:
         old.scale if scale != old.scale else None,
         old.method if method != old.method else None,
         {line: old_labels.get(line, "") for line in labels if old_labels.get(line) != new_labels.get(line)},
+        document.split if split != document.split else None,
     )
     return revised, inverse
 
@@ -121,7 +126,8 @@ def toward(document: Document, target: Document) -> Change:
     old, new = document.cells(document.table.ratings), target.cells(target.table.ratings)
     cells = np.concatenate([target.current(old[~among(old, new)]), new[differ(document.current(new), new)]])
     labels = {**dict.fromkeys(_labels(document), ""), **_labels(target)}
-    return Change(cells, names("user"), names("movie"), None, target.table.scale, target.table.method, labels)
+    scale, method = target.table.scale, target.table.method
+    return Change(cells, names("user"), names("movie"), None, scale, method, labels, Split())
 
 
 def differ(first: Cells, second: Cells) -> Mask:

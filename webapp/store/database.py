@@ -46,6 +46,18 @@ MIGRATIONS = [
     """,
     """
     ALTER TABLE tables ADD COLUMN split TEXT NOT NULL DEFAULT '{}';
+    -- Format 1 kept a split only in the label of its edit: "split off 20% with seed 7".
+    UPDATE tables SET split = coalesce((
+        SELECT CASE WHEN label LIKE 'split off %' THEN
+            '{"seed": ' || substr(label, instr(label, 'seed ') + 5) || ', "percent": ' ||
+            CASE WHEN instr(label, '%') THEN substr(label, 11, instr(label, '%') - 11) ELSE 'null' END || '}' END
+        FROM edits WHERE table_id = tables.id AND state = 'done' AND (
+            label LIKE 'split off %' OR label LIKE 'clear the test set' OR label LIKE 'take the test %'
+            OR label LIKE 'reset %'
+        ) ORDER BY number DESC LIMIT 1
+    ), '{}');
+    UPDATE edits SET inverse = CAST('{"split": {}, ' || substr(inverse, 2) AS BLOB)
+    WHERE state = 'done' AND label LIKE 'split off %';
     """,
 ]
 PRAGMAS = """

@@ -1,7 +1,7 @@
 """A stored table: the table itself, with the identities that edits name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 import numpy as np
@@ -55,6 +55,14 @@ class Lines:
         return self is other or np.array_equal(self.ids, other.ids)
 
 
+@dataclass(frozen=True)
+class Split:
+    """How the test set was last drawn. With no seed it was not drawn, and with no percent it is one for each user."""
+
+    seed: int | None = None
+    percent: float | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     id: str
@@ -65,6 +73,7 @@ class Document:
     users: Lines
     movies: Lines
     deleted: bool = False
+    split: Split = field(default_factory=Split)
 
     def lines(self, axis: Axis) -> Lines:
         return self.users if axis == "user" else self.movies

@@ -71,11 +71,6 @@ class History:
         """Name the edit that undo or redo would act on."""
         return next((label for (label,) in self._top(table_id, author, direction, "label")), None)
 
-    def labels(self, table_id: str, author: str) -> list[str]:
-        """Name the author's edits that are in force, newest first."""
-        query = "SELECT label FROM edits WHERE table_id = ? AND author = ? AND state = 'done' ORDER BY number DESC"
-        return [label for (label,) in self._database.run(query, table_id, author)]
-
     def _once(self, table_id: str, author: Author, edit_id: str, work: Callable[[Document, int], None]) -> str | None:
         run, key = self._database.run, (table_id, author.name, edit_id)
         with self._database.transaction():

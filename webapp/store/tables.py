@@ -7,15 +7,18 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 from cachetools import LRUCache
 
+from webapp.model.limits import MAX_NAME
 from webapp.model.method import Method
 from webapp.model.ratings import Index, Ratings
 from webapp.model.scale import Scale
 from webapp.model.table import Table
 from webapp.store.change import Change
 from webapp.store.database import Database
-from webapp.store.document import CELL, Axis, Document, Lines
+from webapp.store.document import CELL, Axis, Document, Lines, Split
 
 REVISION = "SELECT revision FROM tables WHERE id = ?"
+# How many ratings' worth of tables stay in memory.
+ROOM = 600_000
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,18 @@ class Listing:
 class Tables:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._documents: LRUCache[str, Document] = LRUCache(32)  # used only under the database's lock
+        self._documents: LRUCache[str, Document] = LRUCache(ROOM, _weight)  # used only under the database's lock
 
     def create(self, table: Table, owner: str, origin: str = "", like: Document | None = None) -> Document:
         """Store a new table. A copy keeps the identities of the document that it is like."""
         users, movies = (like.users, like.movies) if like else map(Lines.numbered, table.ratings.shape)
         with self._database.transaction():
             taken = {listing.name for listing in self.owned_by(owner) if not listing.deleted}
-            names = (table.name + (f" ({number})" if number > 1 else "") for number in range(1, len(taken) + 2))
+            endings = ["", *(f" ({number})" for number in range(2, len(taken) + 2))]
+            names = (table.name[: MAX_NAME - len(ending)] + ending for ending in endings)
             table = replace(table, name=next(name for name in names if name not in taken))
-            document = Document(secrets.token_hex(6), owner, origin, 0, table, users, movies)
+            split = like.split if like else Split()
+            document = Document(secrets.token_hex(6), owner, origin, 0, table, users, movies, split=split)
             self._database.run(
                 "INSERT INTO tables (id, owner, origin, revision, name, scale, method, size)"
                 " VALUES (?, ?, ?, 0, '', '', '', '')",
@@ -58,7 +63,7 @@ class Tables:
         return int(self._database.run("SELECT count(*) FROM tables WHERE owner != ?", owner)[0][0])
 
     def get(self, table_id: str) -> Document | None:
-        # The file, not the cache, says what is current: a transaction may have failed, or a second server written.
+        # The file, not the cache, says what is current: a transaction may have failed.
         with self._database.lock:
             document = self._documents.get(table_id)
             if document and self._database.run(REVISION, table_id) == [(document.revision,)]:
@@ -82,11 +87,12 @@ class Tables:
     def _write(self, document: Document, user_ids: Index, lines: bool) -> None:
         table, ratings = document.table, document.table.ratings
         self._database.run(
-            "UPDATE tables SET revision = ?, name = ?, scale = ?, method = ?, size = ? WHERE id = ?",
+            "UPDATE tables SET revision = ?, name = ?, scale = ?, method = ?, split = ?, size = ? WHERE id = ?",
             document.revision,
             table.name,
             json.dumps(asdict(table.scale)),
             json.dumps(asdict(table.method)),
+            json.dumps(asdict(document.split)),
             "{:,} × {:,}".format(*ratings.shape),
             document.id,
         )
@@ -108,13 +114,13 @@ class Tables:
 
     def _read(self, table_id: str) -> Document | None:
         rows = self._database.run(
-            "SELECT owner, origin, revision, name, scale, method, deleted, users, movies"
+            "SELECT owner, origin, revision, name, scale, method, split, deleted, users, movies"
             " FROM tables JOIN lines ON table_id = id WHERE id = ?",
             table_id,
         )
         if not rows:
             return None
-        owner, origin, revision, name, scale, method, deleted, stored_users, stored_movies = rows[0]
+        owner, origin, revision, name, scale, method, split, deleted, stored_users, stored_movies = rows[0]
         users, user_names, user_labels = _decode(stored_users)
         movies, movie_names, movie_labels = _decode(stored_movies)
         records = self._database.run("SELECT cells FROM ratings WHERE table_id = ? ORDER BY user", table_id)
@@ -128,7 +134,15 @@ class Tables:
         )
         table = Table(name, user_names, movie_names, ratings, Scale(**json.loads(scale)), Method(**json.loads(method)))
         table = replace(table, user_labels=user_labels, movie_labels=movie_labels)
-        return Document(table_id, owner, origin, revision, table, users, movies, bool(deleted))
+        return Document(
+            table_id, owner, origin, revision, table, users, movies, bool(deleted), Split(**json.loads(split))
+        )
+
+
+def _weight(document: Document) -> int:
+    """No table counts for more than a third of the room, so that a huge one cannot push out all the others."""
+    ratings = document.table.ratings
+    return min(len(ratings) + 5 * sum(ratings.shape) + 200, ROOM // 3)
 
 
 def _encode(document: Document, axis: Axis) -> str:

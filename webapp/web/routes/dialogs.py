@@ -17,17 +17,10 @@ blueprint = Blueprint("dialogs", __name__)
 
 @blueprint.get("/tables/<table_id>/<any(method, test, scale, export, rename):name>")
 def table_dialog(table_id: str, name: str) -> str:
-    splits = (
-        label
-        for label in lab().history.labels(table_id, person())
-        if label.startswith(("split", "clear the test", "take the test", "reset"))
-    )
-    last_split = next(splits, "")
     return render_template(
         f"dialogs/{name}.html",
         presets=PRESETS,
         instructor=person() == INSTRUCTOR,
-        last_split=last_split if last_split.startswith("split") else "",
         **context(lab().scene(own_table(), view())),
     )
 

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import quote
+from io import BytesIO
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template, request, send_file
 
 from webapp.files import export
 from webapp.page.handout import handout as worked_handout
@@ -21,18 +21,21 @@ def download(table_id: str, kind: str) -> Response:
     if kind == "predictions":
         scene = current_scene()
         assert scene.evaluation is not None
-        table, suffix = scene.table, " predictions.csv"
-        response = Response(export.predictions_csv(table, scene.evaluation, "all" in request.args), mimetype="text/csv")
-    else:
-        # The instructor's own copy of the data is whole, even while the class is guessing.
-        table = (own_table() if person() == INSTRUCTOR else lab().visible(own_table())).table
-        if kind == "table":
-            response, suffix = Response(export.table_csv(table), mimetype="text/csv"), ".csv"
-        else:
-            response, suffix = (Response(export.table_file(table), mimetype="application/json"), ".ratings.json")
-    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", table.name) + suffix
-    response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
-    return response
+        # This one can hold every cell of a large table, so it is sent as it is made.
+        response = attachment(b"", scene.table.name + " predictions.csv", "text/csv")
+        response.response = export.predictions_csv(scene.table, scene.evaluation, "all" in request.args)
+        del response.headers["Content-Length"]
+        return response
+    # The instructor's own copy of the data is whole, even while the class is guessing.
+    table = (own_table() if person() == INSTRUCTOR else lab().visible(own_table())).table
+    if kind == "table":
+        return attachment(export.table_csv(table), table.name + ".csv", "text/csv")
+    return attachment(export.table_file(table), table.name + ".ratings.json", "application/json")
+
+
+def attachment(data: bytes, name: str, mimetype: str) -> Response:
+    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", name)
+    return send_file(BytesIO(data), mimetype, as_attachment=True, download_name=name, conditional=False)
 
 
 @blueprint.get("/tables/<table_id>/handout/<any(worksheet, solution):kind>")
