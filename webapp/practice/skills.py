@@ -1,0 +1,73 @@
+"""What a student can be asked to work out, and how each question is put."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Skill:
+    """The texts may use {user}, {movie}, {line}, {other}, {predictor} and {compared}, which is "movie" or "user"."""
+
+    title: str
+    label: str  # names the number in a list of steps
+    prompt: str  # asks for it
+    hint: str  # for a wrong answer that no mistake explains
+    choice: bool = False  # whether the answer is a movie or user, rather than a number
+
+
+SKILLS = {
+    "mean": Skill(
+        "Mean",
+        "The mean",
+        "What is the mean of the training ratings?",
+        "Add up the training ratings, and count them as you go.",
+    ),
+    "user-bias": Skill(
+        "User bias",
+        "{user}'s bias",
+        "What is {user}'s bias?",
+        "Compare the training ratings in {user}'s row with the mean.",
+    ),
+    "movie-bias": Skill(
+        "Movie bias",
+        "{movie}'s bias",
+        "What is {movie}'s bias?",
+        "Compare the training ratings in {movie}'s column with the mean.",
+    ),
+    "baseline": Skill(
+        "Baseline",
+        "The baseline for {user}, {movie}",
+        "What does the baseline predict for {user}, {movie}?",
+        "Start from the mean, and watch the sign of each bias.",
+    ),
+    "error": Skill(
+        "Error",
+        "{user}'s {predictor} error for {movie}",
+        "What is the {predictor}'s error for {user}, {movie}?",
+        "An error is the rating minus the prediction.",
+    ),
+    "similarity": Skill(
+        "Similarity",
+        "The similarity of {line} and {other}",
+        "What is the similarity of {line} and {other}?",
+        "Write the two lists side by side, keeping the places where both have a training rating.",
+    ),
+    "neighbor": Skill(
+        "Neighbor",
+        "{line}'s nearest neighbor",
+        "Which {compared} is {line}'s nearest neighbor?",
+        "Compare {line}'s similarities to each of the others.",
+        choice=True,
+    ),
+    "neighborhood": Skill(
+        "Neighborhood",
+        "The neighborhood's prediction",
+        "What does the neighborhood predict for {user}, {movie}?",
+        "Find the neighbors first, and see which of them have a training rating to offer.",
+    ),
+    "rmse": Skill(
+        "RMSE",
+        "The {predictor}'s test RMSE",
+        "What is the {predictor}'s RMSE on the test cells?",
+        "Square each test cell's error, take the mean, and then the root.",
+    ),
+}
