@@ -13,7 +13,7 @@ PARTS = {
     "engine": lambda given: engine.run(given.movielens, given.lenskit, given.seed, given.quick),
     "page": lambda given: page.run(given.movielens, given.seed),
     "data": lambda given: data.run(given.seed),
-    "hall": lambda given: hall.run(given.seed),
+    "hall": lambda given: hall.run(given.seed, given.movielens),
 }
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)

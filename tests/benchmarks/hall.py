@@ -1,78 +1,139 @@
-"""A full hall on loopback: real connections to the real server, from a load generator in this process."""
+"""A full hall on loopback: real connections to the real server, from a load generator in this process.
+
+Each case has a server of its own. `python -m tests.benchmarks.hall copies paste` runs only those.
+"""
 
 import asyncio
-import json
+import contextlib
+import itertools
 import random
 import re
+import secrets
 import statistics
+import sys
 import tempfile
 import time
-import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
 
 from tests.benchmarks import report
+from tests.benchmarks.phone import Phone
+from tests.benchmarks.tables import as_table, generate, read_movielens
 from tests.harness import Person, Server
+from webapp.cli.serve import raise_open_file_limit
+from webapp.files.export import table_file
+from webapp.model.method import PRESETS
+from webapp.model.scale import Scale
+from webapp.web.server.listener import SILENCE_SECONDS
 
-FOLLOWERS, RATERS, MOVIES, SECONDS, EDITS = 500, 300, 10, 10, 40
+EDITS = 30
+STALE = re.compile(rb'id="screen" class="[^"]*stale')
+now = time.perf_counter
 
 
-class Phone:
-    """The least HTTP that does what the page does, so that the generator leaves the cores to the server."""
+class Hall:
+    """A server that is sharing the lecture's table."""
 
-    def __init__(self, port, cookie=""):
-        self.port, self.cookie = port, cookie
-        self.connection, self.turn = None, asyncio.Lock()
+    def __init__(self, server, seed, movielens):
+        self.server, self.seed, self.process = server, seed, psutil.Process(server.process.pid)
+        self.person = Person(server.link)
+        self.link = urlsplit(self.person.share())
+        cookies = "; ".join(f"{name}={value}" for name, value in self.person.http.cookies.items())
+        self.instructor = Phone(server.port, cookies)
+        self.movielens = lambda: read_movielens(movielens) if movielens else generate(610, 9724, 100_836, seed)
 
-    def head(self, method, path, more):
-        lines = [f"{method} {path} HTTP/1.1", "Host: 127.0.0.1", f"Cookie: {self.cookie}", "HX-Request: true", *more]
-        return ("\r\n".join(lines) + "\r\n\r\n").encode()
+    async def join(self, count):
+        phones = [Phone(self.link.port) for _ in range(count)]
+        for phone in phones:
+            await phone.request(self.link.path)
+        return phones
 
-    async def request(self, path, edits=None):
-        body = urlencode({"edits": json.dumps(edits)}).encode() if edits else b""
-        more = ["Content-Type: application/x-www-form-urlencoded", f"Content-Length: {len(body)}", "X-Window: main"]
-        async with self.turn:
-            self.connection = reader, writer = self.connection or await asyncio.open_connection("127.0.0.1", self.port)
-            writer.write(self.head("POST" if edits else "GET", path, more) + body)
-            head = (await reader.readuntil(b"\r\n\r\n")).decode()
-            text = await reader.readexactly(int(re.search(r"content-length: (\d+)", head)[1]))
-        if cookie := re.search(r"set-cookie: ([^;]*)", head):
-            self.cookie = cookie[1]
-        assert not edits or (" 200 " in head[:15] and "x-problems: {}" in head), head
-        return text
+    def load(self, ratings, person=None, **settings):
+        (person or self.person).load(table_file(as_table(ratings, **settings)), "table.ratings.json")
 
-    async def listen(self, path, hear):
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        try:
-            writer.write(self.head("GET", path, ["Accept-Encoding: gzip"]))
-            await reader.readuntil(b"\r\n\r\n")
-            unzip = zlib.decompressobj(31)
-            while size := int(await reader.readline(), 16):
-                await hear(unzip.decompress((await reader.readexactly(size + 2))[:-2]))
-        finally:
-            writer.close()
+    def warm(self):
+        """Have the engine compiled, as it is a few seconds into any lecture."""
+        private = Person(self.server.link, "private")
+        self.load(generate(600, 400, 30_000, self.seed), private)
+        private.get()
+
+    def megabytes(self):
+        return self.process.memory_info().rss / 1e6
+
+    @contextlib.asynccontextmanager
+    async def weighing(self):
+        weights = []
+
+        async def weigh():
+            while True:
+                weights.append(self.megabytes())
+                await asyncio.sleep(0.05)
+
+        async with meanwhile([weigh()]):
+            yield weights
+
+
+@contextlib.asynccontextmanager
+async def meanwhile(jobs):
+    tasks = [asyncio.create_task(job) for job in jobs]
+    yield
+    for task in tasks:
+        if not task.cancel():
+            task.result()
+
+
+async def timed(job):
+    began = now()
+    await job
+    return now() - began
+
+
+async def keep_following(phone, delays):
+    while True:
+        delays.append(await timed(phone.request("/class/follow")))
+        await asyncio.sleep(0.12)
+
+
+def an_edit(**fields):
+    return [{"id": secrets.token_hex(6), **fields}]
+
+
+def slow(delays):
+    return statistics.quantiles(delays, n=20)[-1]
+
+
+def within(measure, seconds, target):
+    return [measure, report.verdict(report.duration(seconds), seconds <= target), report.duration(target)]
+
+
+def memory(measure, megabytes, target):
+    return [measure, report.verdict(f"{megabytes:.0f} MB", megabytes < target), f"{target} MB"]
 
 
 async def edit(instructor, path, name):
     """Make an edit that refits and that followers can tell from any other, and return when it began and ended."""
     edits = [{"id": name, "kind": "rate", "user": 1, "movie": 1, "text": name}]
-    began = time.perf_counter()
+    began = now()
     await instructor.request(path, edits)
-    ended = time.perf_counter()
+    ended = now()
     await asyncio.sleep(0.15 + random.random() * 0.3)
     return began, ended
 
 
-async def following(instructor, path, phones):
+async def following(hall):
+    instructor, path, phones = hall.instructor, hall.person.path, await hall.join(500)
+    hall.warm()
     alone = [await edit(instructor, path, f"2.{number:02}1") for number in range(EDITS)]
     arrivals, listening = {}, set()
 
     async def hear(phone, data):
         listening.add(phone)
         if found := re.search(rb'id="cell-1-1"[^>]*aria-label="([\d.]+)', data):
-            arrivals.setdefault((phone, found[1].decode()), time.perf_counter())
+            arrivals.setdefault((phone, found[1].decode()), now())
 
     streams = [
         asyncio.create_task(each.listen("/events?follow", lambda data, each=each: hear(each, data))) for each in phones
@@ -93,86 +154,189 @@ async def following(instructor, path, phones):
             )
             delays.append(arrived - watched[name][0])
     before, after = (statistics.median(end - start for start, end in times) for times in (alone, watched.values()))
-    slow = statistics.quantiles(delays, n=20)[-1]
-    yield [
-        f"{len(phones)} followers: 95% have an edit within",
-        report.verdict(report.duration(slow), slow <= 0.25),
-        "250 ms",
-    ]
+    yield within(f"{len(phones)} followers: 95% have an edit within", slow(delays), 0.25)
     words = f"{report.duration(after)}, against {report.duration(before)} with none: {after / before:.1f}×"
     yield ["The instructor's own edit", report.verdict(words, after <= 2 * before), "2×"]
 
 
-async def rating(instructor, person, phones):
-    person.act("/activities/rate", movies="\n".join(f"Movie {n}" for n in range(MOVIES)), low=1, high=5, step=1)
-    complete, current = f"students, {len(phones) * MOVIES:,} ratings".encode(), {}
+async def rating(hall, students=1000, movies=30, seconds=60):
+    """The minute runs under `jannach`. The class then changes its ratings at the same pace, under each other preset."""
+    person, instructor, phones = hall.person, hall.instructor, await hall.join(students)
+    hall.warm()
+    person.act("/activities/rate", movies="\n".join(f"Movie {n}" for n in range(movies)), low=1, high=5, step=1)
+    complete, current = f"students, {students * movies:,} ratings".encode(), {}
+    given = {phone: [0] * movies for phone in phones}
 
     async def show(screen, data):
-        if complete in data and b"workbench stale" not in data and b"watched stale" not in data:
-            current.setdefault(screen, time.perf_counter())
+        if complete in data and not STALE.search(data):
+            current.setdefault(screen, now())
 
-    def refreshing(phone, path, screen):
+    def refreshing(phone, path):
         async def hear(data):
             if b"stamp" in data:
-                await show(screen, await phone.request(path))
+                await show(phone, await phone.request(path, refresh=True))
 
         return hear
 
-    async def rate(phone):
-        given = [random.randint(1, 5) for _ in range(MOVIES)]
-        for movie, moment in enumerate(sorted(random.uniform(0, SECONDS) for _ in given)):
-            await asyncio.sleep(began + moment - time.perf_counter())
-            await phone.request(
-                "/class/rate", [{"id": movie, "round": person.table, "movie": movie, "text": given[movie]}]
-            )
-        return given, began + moment, time.perf_counter()
+    async def rate(phone, chosen, began, seconds):
+        delays = []
+        for movie, moment in zip(chosen, sorted(random.uniform(0, seconds) for _ in chosen), strict=True):
+            await asyncio.sleep(began + moment - now())
+            given[phone][movie] = text = random.randint(1, 5)
+            await phone.request("/class/rate", an_edit(round=person.table, movie=movie, text=text))
+            delays.append(now() - began - moment)
+        return delays
 
-    listeners = [
-        each.listen(f"/events?rating={person.table}", refreshing(each, "/class/rate", each)) for each in phones
-    ]
-    listeners.append(instructor.listen(f"/events?table_id={person.table}", refreshing(instructor, person.path, "own")))
-    listeners.append(instructor.listen("/events?follow", lambda data: show("projector", data)))
-    streams = [asyncio.create_task(listener) for listener in listeners]
-    await asyncio.sleep(3)
-    began = time.perf_counter()
-    given, pressed, acknowledged = zip(*await asyncio.gather(*map(rate, phones)), strict=True)
-    await asyncio.sleep(3)
-    for stream in streams:
-        stream.cancel()
-    rows = [line.replace("*", "").split(",")[1:] for line in person.csv().splitlines()[1:]]
-    stored = sorted([int(value) for value in row] for row in rows) == sorted(given)
-    words = f"{'all' if stored else 'not all'} stored, the last acknowledged at {max(acknowledged) - began:.1f} s"
-    yield [f"{len(phones)} students send {MOVIES} ratings in {SECONDS} s", report.verdict(words, stored), "all stored"]
-    lag = max(current.get(screen, float("inf")) for screen in ("own", "projector")) - max(pressed)
-    yield ["The screen is current, after the last tap", report.verdict(report.duration(lag), lag <= 1), "1 s"]
+    async def rush(preset, each, seconds):
+        await instructor.request(person.path, an_edit(kind="preset", preset=preset))
+        began = now()
+        jobs = (rate(phone, random.sample(range(movies), each), began, seconds) for phone in phones)
+        return slow(list(itertools.chain(*await asyncio.gather(*jobs))))
 
-
-async def lecture(server):
-    person, process = Person(server.link), psutil.Process(server.process.pid)
-    link = urlsplit(person.share())
-    instructor = Phone(server.port, "; ".join(f"{name}={value}" for name, value in person.http.cookies.items()))
-    phones, peak = [Phone(link.port) for _ in range(FOLLOWERS)], 0
-
-    async def weigh():
-        nonlocal peak
+    async def watch():
         while True:
-            peak = max(peak, process.memory_info().rss / 1e6)
+            await show(instructor, await instructor.request(person.path, refresh=True))
             await asyncio.sleep(0.2)
 
-    scale = asyncio.create_task(weigh())
+    streams = [each.listen(f"/events?rating={person.table}", refreshing(each, "/class/rate")) for each in phones]
+    streams += [watch(), instructor.listen("/events?follow", lambda data: show("projector", data))]
+    async with meanwhile(streams), hall.weighing() as weights:
+        await asyncio.sleep(3)
+        first, ended = await rush("jannach", movies, seconds), now()
+        await asyncio.sleep(2)
+        lag = max(current.get(screen, float("inf")) for screen in (instructor, "projector")) - ended
+        others = {name: await rush(name, 2, 2 * seconds / movies) for name in PRESETS if name != "jannach"}
+    rows = [line.replace("*", "").split(",")[1:] for line in person.csv().splitlines()[1:]]
+    stored = sorted([int(value) for value in row] for row in rows) == sorted(given.values())
+    yield within(f"{students:,} students rate {movies} movies in {seconds} s: 95% acknowledged within", first, 0.25)
+    yield within(
+        f"The same pace under the slowest other preset, `{max(others, key=others.get)}`", max(others.values()), 0.25
+    )
+    yield ["Their ratings", report.verdict("all stored" if stored else "not all stored", stored), "all stored"]
+    yield within("The screen is current, after the last tap", max(lag, 0), 1)
+    yield memory("The server's peak memory", max(weights), 400)
+
+
+async def copies(hall, students=500, every=5, rounds=4):
+    """Each phone asks again, as the page does, while its numbers are gray or its edit came back without a screen."""
+    *phones, follower = await hall.join(students + 1)
+    hall.load(generate(500, 20, 10_000, hall.seed))
+    hall.warm()
+    hall.person.get()
     for phone in phones:
-        await phone.request(link.path)
-    rows = [row async for row in following(instructor, person.path, phones)]
-    rows += [row async for row in rating(instructor, person, phones[:RATERS])]
-    scale.cancel()
-    return [*rows, ["The server's peak memory", report.verdict(f"{peak:.0f} MB", peak < 300), "300 MB"]]
+        await phone.request("/class/copies", post=True)
+    edits, follows, lags = [], [], []
+
+    async def work(phone, began):
+        for moment in (began + every * turn for turn in range(rounds)):
+            await asyncio.sleep(moment - now())
+            cell = {"user": random.randrange(8), "movie": random.randrange(4), "text": f"{random.uniform(1, 5):.2f}"}
+            screen = await phone.request(phone.path, an_edit(kind="rate", **cell))
+            edits.append(now() - moment)
+            last = moment >= began + every * (rounds - 1)
+            while (not screen or STALE.search(screen)) and (last or now() < moment + every - 1.5):
+                await asyncio.sleep(0.5 + random.random())
+                screen = await phone.request(phone.path, refresh=True)
+        lags.append(now() - moment)
+
+    async with meanwhile([keep_following(follower, follows)]), hall.weighing() as weights:
+        await asyncio.gather(*(work(phone, now() + random.uniform(0, every)) for phone in phones))
+    yield within(f"{students} students edit 500×20 copies every {every} s: 95% acknowledged within", slow(edits), 0.5)
+    yield within("Follow meanwhile: 95% within", slow(follows), 0.5)
+    yield ["The last edit's numbers: 95% within", report.duration(slow(lags)), "may lag"]
+    yield memory("The server's peak memory", max(weights), 400)
 
 
-def run(seed: int = 0) -> str:
-    random.seed(seed)
+async def paste(hall):
+    ratings, person, (student,) = hall.movielens(), Person(hall.server.link, "private"), await hall.join(1)
+    block = np.full(ratings.shape, "", object)
+    block[ratings.users, ratings.movies] = [f"{value:g}" for value in ratings.values.clip(1, 5)]
+    lines = ["\t".join(row) for row in block]
+    hall.warm()
+    heading = "\t".join(["user", *(f"Movie {number}" for number in range(ratings.shape[1]))])
+    file = "\n".join([heading, *(f"User {number}\t{line}" for number, line in enumerate(lines))]).encode()
+    person.act("/tables", users=1, movies=1)
+    edits, waits, before = an_edit(kind="paste", user=0, movie=0, text="\n".join(lines)), [], hall.megabytes()
+    private = Phone(hall.server.port, hall.instructor.cookie, "private")
+    async with meanwhile([keep_following(student, waits)]), hall.weighing() as weights:
+        pasted = await timed(private.request(person.path, edits))
+    person.get()
+    imported = await timed(asyncio.to_thread(person.load, file, "block.tsv"))
+    words = f"{report.duration(pasted)} and {max(weights) - before:.0f} MB, against {report.duration(imported)}"
+    measure = f"Pasting {len(ratings):,} ratings in a 610×9,724 block, against importing it"
+    yield [measure, report.verdict(words, pasted <= 1.5 * imported), "about the same"]
+    yield within("A student's longest wait meanwhile", max(waits), 0.5)
+
+
+async def slow_fits(hall):
+    hall.warm()
+    private, large = Person(hall.server.link, "private"), generate(6040, 3706, 1_000_000, hall.seed)
+    paths = []
+    for _ in range(2):
+        hall.load(large, private, method=PRESETS["jannach"])
+        paths.append(private.path)
+    for path in paths:
+        assert STALE.search(private.http.get(path).content)
+    private.act(f"{paths[0]}/delete")
+    began = now()
+    hall.person.rate(0, 0, "2")
+    hall.person.get()
+    yield within("Two slow fits in a private tab: the shared table's new numbers", now() - began, 0.25)
+    while hall.process.cpu_percent(0.25) > 20:
+        pass
+    yield within("Those fits stop, once no page shows them", now() - began, 6)
+
+
+async def lectures(hall, count=30):
+    person, ratings, weights = hall.person, hall.movielens(), []
+    file = table_file(as_table(ratings, method=PRESETS["real-data"], scale=Scale(0.5, 5, 0.5)))
+    for _ in range(count):
+        person.load(file, "table.ratings.json")
+        person.get()
+        person.rate(0, 0, "2.25")
+        person.get(user=0, movie=0)
+        weights.append(hall.megabytes())
+    early, late = max(weights[: count // 2]), max(weights[count // 2 :])
+    words = f"{late:.0f} MB, and {early:.0f} MB in the first half"
+    yield [f"Memory over {count} lectures with MovieLens", report.verdict(words, late < 400), "level, under 400 MB"]
+
+
+async def silence(hall):
+    async def closed_after(sent):
+        reader, writer = await asyncio.open_connection("127.0.0.1", hall.link.port)
+        with contextlib.closing(writer):
+            writer.write(sent)
+            return await timed(reader.read())
+
+    halves = b"", b"GET / HTTP/1.1\r\nHo", b"POST /join HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\ncode"
+    longest = max(await asyncio.gather(*map(closed_after, halves)))
+    yield within("Silent and half-sent connections are closed after", longest, SILENCE_SECONDS + 2)
+
+
+CASES = {case.__name__: case for case in (following, rating, copies, paste, slow_fits, lectures, silence)}
+
+
+def measure(case, seed, movielens):
+    async def rows(hall):
+        async with asyncio.timeout(200):
+            return [row async for row in case(hall)]
+
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder, "data"))
         try:
-            return report.table(["Measure", "Result", "Target"], asyncio.run(asyncio.wait_for(lecture(server), 240)))
+            return asyncio.run(rows(Hall(server, seed, movielens)))
         finally:
             server.kill()
+
+
+def run(seed: int = 0, movielens: Path | None = None, names=CASES) -> str:
+    random.seed(seed)
+    with ThreadPoolExecutor() as aside:  # silence only waits, so it runs beside the others
+        waiting = aside.submit(measure, silence, seed, None) if "silence" in names else None
+        rows = [row for name in names if name != "silence" for row in measure(CASES[name], seed, movielens)]
+        return report.table(["Measure", "Result", "Target"], rows + (waiting.result() if waiting else []))
+
+
+if __name__ == "__main__":
+    raise_open_file_limit()
+    print(run(names=sys.argv[1:] or CASES))
