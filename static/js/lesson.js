@@ -10,7 +10,7 @@ export const inLesson = () => view.has("step");
 export function toggleLesson() {
   if (inLesson()) {
     place = { step: view.get("step"), shown: view.get("shown") ?? "" };
-    look({ step: "", shown: "", top: "", left: "" });
+    look({ mode: "", step: "", shown: "", top: "", left: "" });
     if (document.fullscreenElement) document.exitFullscreen();
   } else {
     look({ ...place, why: "" }, { remember: true });

@@ -32,6 +32,13 @@ delegate("click", "a[data-go]", (link, event) => {
   if (link.pathname !== path) go(link.pathname);
 });
 
+delegate("click", "a[data-mode]", (link, event) => {
+  event.preventDefault();
+  const elsewhere = link.pathname !== path;
+  if (elsewhere) go(link.pathname);
+  if (!link.matches("[aria-current]")) look(fields(link.search), { remember: !elsewhere });
+});
+
 delegate("click", "a[data-window]", (link, event) => {
   event.preventDefault();
   window.open(link.href, link.target, "popup,width=1280,height=720");

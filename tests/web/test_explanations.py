@@ -16,7 +16,7 @@ from webapp.model.ratings import Ratings
 from webapp.model.table import Table
 from webapp.page.lesson import STEPS
 from webapp.page.numbers import Numbers
-from webapp.page.prediction import prediction
+from webapp.page.predictors import prediction
 
 NUMBERS = {"k": [1, 1, 2, 9], "min_shared": [1, 2]}
 

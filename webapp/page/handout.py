@@ -6,10 +6,11 @@ import numpy as np
 
 from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.errors import InputError
-from webapp.page import why
 from webapp.page.grid import Face, Grid, grid
 from webapp.page.heatmap import Heatmap, heatmap
-from webapp.page.prediction import Prediction, prediction
+from webapp.page.prediction import Prediction
+from webapp.page.predictors import prediction
+from webapp.page.predictors.mean import Mean, worked_mean
 from webapp.page.scene import Scene
 from webapp.page.scoring import WorkedRmse, scored_set, worked_rmse
 from webapp.page.telling_cell import telling_cell
@@ -20,7 +21,7 @@ ROWS, COLUMNS, LISTED = 15, 8, 12
 @dataclass(frozen=True)
 class Handout:
     ratings: Grid
-    mean: why.Mean
+    mean: Mean
     biases: list[list[BiasWorking]]
     errors: Grid
     heatmap: Heatmap
@@ -46,7 +47,7 @@ def handout(scene: Scene) -> Handout:
     )
     return Handout(
         grid(scene, rows, columns, Face()),
-        why.mean(fit),
+        worked_mean(fit),
         [each for each in biases if each[0].used],
         grid(scene, rows, columns, Face("start", "train", predictions=False)),
         heatmap(scene, fit, cell, COLUMNS - 2 * bool(fit.method.shrinkage)),

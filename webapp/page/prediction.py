@@ -1,7 +1,9 @@
 """One prediction as a run of steps that add up to it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,44 +17,98 @@ from webapp.page.equations import Equation, total
 from webapp.page.numbers import Numbers
 from webapp.page.scene import Cell
 
-Kind = Literal["mean", "user", "movie", "clip", "baseline", "term", "rest", "prediction"]
+# The kinds of step that mark a value that has been reached. The others add something.
+REACHED = ("mean", "baseline", "prediction")
+
+
+class Part(NamedTuple):
+    """An amount that a predictor adds. A kind of its own is labeled, from `about`, in its words.html."""
+
+    kind: str  # mean, user, movie, clip and baseline are common to all
+    amount: float
+    about: object = None
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    kind: Kind
+    kind: str
     start: float
     end: float
-    term: Term | None = None
-    count: int = 0  # how many neighbors "rest" stands for
+    about: object = None
 
     @property
     def moves(self) -> bool:
-        """Whether it adds something. The others mark a value that has been reached."""
-        return self.kind not in ("mean", "baseline", "prediction")
+        return self.kind not in REACHED
 
     @property
     def value(self) -> float:
         return self.end - self.start if self.moves else self.end
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Prediction:
+    """Each piece is worked out only if it is asked for."""
+
     predictor: Predictor
-    working: Working
-    value: float
-    steps: list[Step]
-    line: NumberLine
-    rating: float | None
-    test: bool
-    user: BiasWorking
-    movie: BiasWorking
-    used: list[Term]  # the chosen neighbors that have a rating
-    averages_ratings: bool  # the result is built from ratings, and not on the baseline
+    parts: Callable[["Prediction"], Iterable[Part]]
+    evaluation: Evaluation
+    fit: Fit
+    cell: Cell
+    most_terms: int
+
+    @cached_property
+    def value(self) -> float:
+        return float(self.fit.predict(self.predictor, np.array(self.cell[:1]), np.array(self.cell[1:]))[0])
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        steps: list[Step] = []
+        for kind, amount, about in self.parts(self):
+            start = steps[-1].end if steps else 0
+            if kind != "clip" or abs(amount) >= TINY:
+                steps.append(Step(kind, start, start + amount, about))
+        return [*steps, Step("prediction", self.value, self.value)]
+
+    @cached_property
+    def line(self) -> NumberLine:
+        marks = [step.end for step in self.steps] + [step.start for step in self.steps if step.moves]
+        least = (self.fit.scale.high - self.fit.scale.low) / 4
+        return NumberLine.around(marks if self.rating is None else [*marks, self.rating], least)
+
+    @cached_property
+    def rating(self) -> float | None:
+        stored = self.evaluation.ratings.at(*self.cell)[0]
+        return None if np.isnan(stored) else float(stored)
+
+    @property
+    def test(self) -> bool:
+        return bool(self.evaluation.ratings.at(*self.cell)[1])
 
     @property
     def error(self) -> float | None:
         return None if self.rating is None else self.rating - self.value
+
+    @cached_property
+    def user(self) -> BiasWorking:
+        return bias_working(self.fit, "user", self.cell[0])
+
+    @cached_property
+    def movie(self) -> BiasWorking:
+        return bias_working(self.fit, "movie", self.cell[1])
+
+    @cached_property
+    def working(self) -> Working:
+        return self.fit.working(*self.cell)
+
+    @cached_property
+    def used(self) -> list[Term]:
+        """The chosen neighbors that have a rating."""
+        return [term for term in self.working.terms if term.rating is not None]
+
+    @property
+    def averages_ratings(self) -> bool:
+        """Whether the result is built from ratings, and not on the baseline."""
+        return self.steps[0].kind != "mean"
 
     @property
     def baseline_error(self) -> float | None:
@@ -61,10 +117,6 @@ class Prediction:
     @property
     def baseline_outside(self) -> bool:
         return abs(self.working.baseline - self.working.raw_baseline) >= TINY
-
-    @property
-    def result_clipped(self) -> bool:
-        return abs(self.working.neighborhood - self.working.raw_neighborhood) >= TINY
 
     @property
     def last_clip(self) -> Step | None:
@@ -84,43 +136,3 @@ class Prediction:
         before = self.steps[: self.steps.index(until)]
         first = max((place for place, step in enumerate(before) if not step.moves), default=0)
         return total(f(value), *(f(step.value) for step in before[first:]))
-
-
-def prediction(evaluation: Evaluation, fit: Fit, cell: Cell, predictor: Predictor, most_terms: int) -> Prediction:
-    working = fit.working(*cell)
-    used = [term for term in working.terms if term.rating is not None]
-    averages_ratings = predictor == "neighborhood" and fit.method.combine == "ratings" and bool(used)
-    value = {"mean": working.mean, "baseline": working.baseline, "neighborhood": working.neighborhood}[predictor]
-    steps: list[Step] = []
-
-    def add(kind: Kind, amount: float, term: Term | None = None, count: int = 0) -> None:
-        start = steps[-1].end if steps else 0
-        if kind != "clip" or abs(amount) >= TINY:
-            steps.append(Step(kind, start, start + amount, term, count))
-
-    user, movie = bias_working(fit, "user", cell[0]), bias_working(fit, "movie", cell[1])
-    if not averages_ratings:
-        add("mean", working.mean)
-        if predictor != "mean" and user.used:
-            add("user", working.user_bias)
-        if predictor != "mean" and movie.used:
-            add("movie", working.movie_bias)
-        if predictor == "baseline":
-            add("clip", working.baseline - working.raw_baseline)
-        if predictor == "neighborhood":
-            add("clip", working.start - working.raw_baseline)
-            add("baseline", 0)
-    if predictor == "neighborhood":
-        listed = used if len(used) <= most_terms else used[: most_terms - 1]
-        for term in listed:
-            add("term", term.contribution, term)
-        if rest := used[len(listed) :]:
-            add("rest", sum(term.contribution for term in rest), count=len(rest))
-        add("clip", working.neighborhood - working.raw_neighborhood)
-    steps.append(Step("prediction", value, value))
-
-    stored, test = evaluation.ratings.at(*cell)
-    rating = None if np.isnan(stored) else float(stored)
-    marks = [step.end for step in steps] + [step.start for step in steps if step.moves]
-    line = NumberLine.around(marks if rating is None else [*marks, rating], (fit.scale.high - fit.scale.low) / 4)
-    return Prediction(predictor, working, value, steps, line, rating, bool(test), user, movie, used, averages_ratings)

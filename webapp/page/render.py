@@ -8,6 +8,7 @@ from jinja2.bccache import Bucket
 
 from webapp.examples import EXAMPLES
 from webapp.page import equations
+from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene
 
 PACKAGE = Path(__file__).parent.parent
@@ -37,7 +38,7 @@ TEMPLATES = Environment(
     auto_reload=False,
     bytecode_cache=CompiledTemplates(str(Path(__file__).parent / "__pycache__")),
 )
-TEMPLATES.globals["eq"] = equations
+TEMPLATES.globals.update(eq=equations, units=UNITS)
 
 
 def context(scene: Scene) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """A table, its fit and a view: everything that a partial renders from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import Self
@@ -9,7 +9,7 @@ import numpy as np
 from markupsafe import Markup
 
 from webapp.model.evaluation import Evaluation, Scores
-from webapp.model.fit import Fit
+from webapp.model.fit import Fit, predictors
 from webapp.model.limits import MAX_REFIT_RATINGS
 from webapp.model.method import Method
 from webapp.model.table import Table
@@ -51,6 +51,10 @@ class Scene:
     hidden: tuple[tuple[int, int], ...] = ()  # the cells being guessed, by identity
     links: bool = True  # False for a screen that is only watched
     name_length: int = 44
+
+    def __post_init__(self) -> None:
+        if self.view.predictor not in predictors(self.method):
+            object.__setattr__(self, "view", replace(self.view, predictor=View.predictor))
 
     @classmethod
     def of(cls, table: Table, evaluation: Evaluation | None = None, view: View | None = None) -> Self:

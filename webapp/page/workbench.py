@@ -63,7 +63,7 @@ def workbench(scene: Scene) -> Workbench:
 
 def watched_workbench(scene: Scene, from_end: bool) -> Workbench:
     """Lay out the part under discussion, small enough for a phone."""
-    named = explain(scene, np.empty(0, np.intp), np.empty(0, np.intp))
+    named = explain(scene, np.empty(0, np.intp), np.empty(0, np.intp)).sources
     users, movies = ([line] for line in scene.cell) if scene.cell else ([], [])
     top = len(scene.rows) if from_end else scene.view.top or 0
     rows = scene.rows.excerpt(10, users + named.lines("user")[:4], top)
@@ -76,9 +76,9 @@ def _assemble(scene: Scene, rows: Index, columns: Index, why: Why, heatmap_size:
     in_rows, in_columns = set(rows.tolist()), set(columns.tolist())
     lit = {
         (row, column): "none" if value is None else f.signed(value)
-        for (row, column), value in why.lit.items()
+        for (row, column), value in why.sources.lit.items()
         if row in in_rows and column in in_columns
     }
     chosen = None if scene.links else scene.cell  # a page that can be edited marks its own selection
-    face = Face(view.predictor, biases=("user", "movie"), lit=lit, named=why.named, chosen=chosen)
+    face = Face(view.predictor, biases=("user", "movie"), lit=lit, named=why.sources.named, chosen=chosen)
     return Workbench(scene, grid(scene, rows, columns, face), why, heatmap_size)

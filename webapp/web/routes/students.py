@@ -8,7 +8,7 @@ from webapp.model.errors import InputError
 from webapp.model.limits import MAX_NAME
 from webapp.page.activities import own_ratings
 from webapp.page.edits import Request, read_rating
-from webapp.page.prediction import prediction
+from webapp.page.predictors import prediction
 from webapp.page.render import render
 from webapp.page.view import View
 from webapp.web.access import person

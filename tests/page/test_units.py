@@ -1,0 +1,59 @@
+"""The contract that every predictor keeps with the page."""
+
+from dataclasses import replace
+from typing import get_args
+
+import pytest
+
+from tests.harness import words
+from webapp.examples import EXAMPLES
+from webapp.model.evaluation import evaluate
+from webapp.model.fit import Predictor, predictors
+from webapp.model.method import PRESETS
+from webapp.page.lesson import STEPS
+from webapp.page.predictors import UNITS, prediction
+from webapp.page.render import TEMPLATES
+from webapp.page.scene import Scene
+from webapp.page.screen import Frame, table_screen
+from webapp.page.view import View
+
+# A predictor that is off until asked for needs a method here that switches it on.
+METHODS = [PRESETS["lecture"]]
+
+
+@pytest.fixture(params=get_args(Predictor))
+def scene(request):
+    method = next(method for method in METHODS if request.param in predictors(method))
+    table = replace(EXAMPLES["lecture"].table(), method=method)
+    view = View(predictor=request.param, user=5, movie=4)
+    return replace(Scene.of(table, evaluate(table.ratings, table.scale, method), view), links=True)
+
+
+def test_the_page_has_the_models_predictors_in_their_order_and_no_two_steps_share_a_key():
+    assert tuple(UNITS) == get_args(Predictor)
+    assert len({step.key for step in STEPS}) == len(STEPS)
+
+
+def test_a_predictor_has_its_words(scene):
+    unit = TEMPLATES.get_template(f"predictors/{scene.view.predictor}/words.html").module
+    screen = words(table_screen(scene, Frame()))
+    worked = prediction(scene.evaluation, scene.fit, scene.cell, scene.view.predictor, most_terms=5)
+    for text in (unit.caption(scene), unit.why(scene, worked)):
+        assert words(text) and words(text) in screen
+    assert words(unit.rule(scene))
+
+
+def test_a_predictors_parts_add_up_to_its_prediction(scene):
+    for cell in [(user, movie) for user in range(6) for movie in range(5)]:
+        worked = prediction(scene.evaluation, scene.fit, cell, scene.view.predictor, most_terms=5)
+        assert worked.steps[-2].end == pytest.approx(worked.value)
+
+
+def test_a_predictor_has_lesson_steps_that_reveal_its_score(scene):
+    unit, slides = UNITS[scene.view.predictor], ""
+    for step in unit.lesson:
+        for shown in range(step.covers + 1):
+            slide = table_screen(replace(scene, view=replace(scene.view, step=step.key, shown=shown)), Frame())
+            assert f'data-step="{step.key}"' in slide
+            slides += words(slide)
+    assert f"{scene.evaluation.rmse[unit.name]['test']:.4f}" in slides

@@ -1,0 +1,82 @@
+"""The baseline on the page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from webapp.model.bias_working import BiasWorking, bias_working
+from webapp.model.fit import Fit
+from webapp.page.grid import Face
+from webapp.page.prediction import Part, Prediction
+from webapp.page.scene import Cell
+from webapp.page.slide import RmseSlide, Slide, Step
+from webapp.page.unit import Sources, Unit
+from webapp.store.document import Axis
+
+SLIDES = "predictors/baseline/lesson/"
+BOTH: tuple[Axis, ...] = ("user", "movie")
+
+
+def baseline_parts(p: Prediction, end: float) -> Iterator[Part]:
+    """Yield the mean, the biases, and the clip that takes their sum to `end`."""
+    yield Part("mean", p.fit.mean)
+    yield from (Part(bias.axis, bias.value) for bias in (p.user, p.movie) if bias.used)
+    yield Part("clip", end - p.fit.mean - p.user.value - p.movie.value)
+
+
+def shares_of_biases(*biases: BiasWorking) -> Sources:
+    lit: dict[Cell, float | None] = {}
+    for bias in biases:
+        if bias.used:
+            for cell, share in zip(bias.cells, bias.shares.tolist(), strict=True):
+                lit[cell] = (lit.get(cell) or 0) + share
+    return Sources(lit)
+
+
+@dataclass(frozen=True)
+class BaselineError:
+    cell: Cell
+    rating: float
+    start: float
+    error: float
+
+
+def baseline_error(fit: Fit, cell: Cell) -> BaselineError | None:
+    """Return the baseline's error in a cell, if it has a training rating."""
+    rating = float(fit.training.at(*cell)[0])
+    start = fit.start(np.array([cell[0]]), np.array([cell[1]])).item()
+    return None if np.isnan(rating) else BaselineError(cell, rating, start, rating - start)
+
+
+class BiasSlide(Slide):
+    @cached_property
+    def bias(self) -> BiasWorking:
+        axis: Axis = "user" if self.step.key == "user-bias" else "movie"
+        return bias_working(self.fit, axis, self.scene.line(self.cell, axis))
+
+    def face(self, shown: int) -> Face:
+        bias = self.bias
+        earlier = BOTH[: BOTH.index(bias.axis)]
+        biases = (*earlier, bias.axis) if shown else earlier
+        return Face(chosen=self.cell, biases=biases, lit=dict.fromkeys(bias.cells, ""), named=((bias.axis, bias.line),))
+
+
+class BaselineSlide(Slide):
+    def face(self, shown: int) -> Face:
+        return replace(self.predicted if shown else Face(), biases=BOTH, chosen=self.cell)
+
+
+UNIT = Unit(
+    "baseline",
+    "Baseline",
+    parts=lambda p: baseline_parts(p, p.value),
+    sources=lambda scene, p, rows, columns: shares_of_biases(p.user, p.movie),
+    lesson=(
+        Step("user-bias", "Baseline", SLIDES + "bias.html", BiasSlide, 1, lambda s: s.method.baseline != "movie-mean"),
+        Step("movie-bias", "Baseline", SLIDES + "bias.html", BiasSlide, 1, lambda s: s.method.baseline != "user-mean"),
+        Step("baseline", "Baseline", SLIDES + "prediction.html", BaselineSlide),
+        Step("baseline-rmse", "Baseline", "lesson/rmse.html", RmseSlide),
+    ),
+)
