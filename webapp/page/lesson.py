@@ -38,6 +38,8 @@ OWNERS = {step.key: unit for unit in UNITS.values() for step in unit.lesson}
 class Lesson:
     """The step that a view names. Without a fit it keeps the place, but has only the ratings to show."""
 
+    template = "step"
+
     def __init__(self, scene: Scene) -> None:
         view = replace(scene.view, decimals=max(1, min(scene.view.decimals, DIGITS - scene.whole_digits)))
         self.scene = scene = replace(scene, view=view)
@@ -53,7 +55,7 @@ class Lesson:
         self.worked = step.slide(scene, evaluation, fit, step, units[step.key]) if evaluation and fit else None
 
     @property
-    def template(self) -> str:
+    def source(self) -> str:
         return self.step.template if self.worked or not self.step.covers else "lesson/unfitted.html"
 
     @property

@@ -106,7 +106,13 @@ def has_pairs(scene: Scene) -> bool:
 
 def has_one_rule(scene: Scene) -> bool:
     method = scene.method
-    return (method.k, method.pool, method.rank, method.combine, method.damping) == (1, "nearest", "absolute", "errors", 0)
+    return (method.k, method.pool, method.rank, method.combine, method.damping) == (
+        1,
+        "nearest",
+        "absolute",
+        "errors",
+        0,
+    )
 
 
 UNIT = Unit(
