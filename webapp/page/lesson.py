@@ -9,6 +9,7 @@ from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene
 from webapp.page.scoreboard import Scoreboard, scoreboard, verdict
 from webapp.page.slide import COLUMNS, ROWS, Slide, Step
+from webapp.practice.question import Question
 from webapp.store.document import Axis
 
 DIGITS = 4
@@ -57,6 +58,11 @@ class Lesson:
     @property
     def source(self) -> str:
         return self.step.template if self.worked or not self.step.covers else "lesson/unfitted.html"
+
+    @property
+    def question(self) -> Question | None:
+        """What this step's cover asks, whether or not it has been lifted. None if it cannot be marked."""
+        return self.worked.question if self.worked else None
 
     @property
     def chapters(self) -> list[Step]:

@@ -13,6 +13,7 @@ from webapp.page.scene import Cell, Scene
 from webapp.page.scoreboard import verdict
 from webapp.page.scoring import Set, WorkedRmse, scored_set, worked_rmse
 from webapp.page.telling_cell import telling_cell
+from webapp.practice.question import Question
 from webapp.store.document import Axis
 
 if TYPE_CHECKING:
@@ -61,6 +62,11 @@ class Slide:
     def predicted(self) -> Face:
         return Face(self.predictor, self.set, errors=False, tints=False)
 
+    @property
+    def question(self) -> Question | None:
+        """What the step's cover asks, if students can be marked on it."""
+        return None
+
     def face(self, shown: int) -> Face:
         """Return what the grid shows with so many covers lifted, which is nothing that is still covered."""
         return Face()
@@ -83,6 +89,13 @@ class RmseSlide(Slide):
     @property
     def lead(self) -> float | None:
         return verdict(self.evaluation.rmse[self.predictor][self.set], self.evaluation.rmse[self.rival][self.set])
+
+    @property
+    def question(self) -> Question | None:
+        if self.step.key == "error":
+            return Question("error", *self.cell, predictor=self.predictor) if self.prediction.test else None
+        asked = self.set == "test" and self.step.key not in ("square", "average")
+        return Question("rmse", predictor=self.predictor) if asked else None
 
     def face(self, shown: int) -> Face:
         return replace(self.predicted, tints=bool(shown) or self.step.key != "error")

@@ -13,6 +13,7 @@ from webapp.page.prediction import Part, Prediction
 from webapp.page.scene import Cell
 from webapp.page.slide import RmseSlide, Slide, Step
 from webapp.page.unit import Sources, Unit
+from webapp.practice.question import Question
 from webapp.store.document import Axis
 
 SLIDES = "predictors/baseline/lesson/"
@@ -56,6 +57,11 @@ class BiasSlide(Slide):
         axis: Axis = "user" if self.step.key == "user-bias" else "movie"
         return bias_working(self.fit, axis, self.scene.line(self.cell, axis))
 
+    @property
+    def question(self) -> Question:
+        line = self.bias.line
+        return Question("user-bias", user=line) if self.bias.axis == "user" else Question("movie-bias", movie=line)
+
     def face(self, shown: int) -> Face:
         bias = self.bias
         earlier = BOTH[: BOTH.index(bias.axis)]
@@ -64,6 +70,10 @@ class BiasSlide(Slide):
 
 
 class BaselineSlide(Slide):
+    @property
+    def question(self) -> Question:
+        return Question("baseline", *self.cell)
+
     def face(self, shown: int) -> Face:
         return replace(self.predicted if shown else Face(), biases=BOTH, chosen=self.cell)
 

@@ -11,6 +11,7 @@ from webapp.page.grid import Face
 from webapp.page.prediction import Part
 from webapp.page.slide import RmseSlide, Slide, Step
 from webapp.page.unit import Sources, Unit
+from webapp.practice.question import Question
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class MeanSlide(Slide):
     @cached_property
     def mean(self) -> Mean:
         return worked_mean(self.fit)
+
+    @property
+    def question(self) -> Question:
+        return Question("mean")
 
     def face(self, shown: int) -> Face:
         return self.predicted if shown else Face()

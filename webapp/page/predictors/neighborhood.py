@@ -15,6 +15,7 @@ from webapp.page.predictors.baseline import BaselineError, baseline_error, basel
 from webapp.page.scene import Scene
 from webapp.page.slide import COLUMNS, RmseSlide, Slide, Step
 from webapp.page.unit import Sources, Unit
+from webapp.practice.question import Question
 from webapp.store.document import Axis
 
 SLIDES = "predictors/neighborhood/lesson/"
@@ -42,6 +43,10 @@ class NeighborhoodSlide(Slide):
     def neighbors(self) -> list[int]:
         return [term.neighbor for term in self.prediction.working.terms]
 
+    @property
+    def question(self) -> Question | None:
+        return Question("neighborhood", *self.cell) if self.step.key == "neighborhood" else None
+
     def named(self, lines: list[int]) -> tuple[tuple[Axis, int], ...]:
         return tuple((self.scene.compared, line) for line in lines)
 
@@ -64,6 +69,10 @@ class ErrorsSlide(Slide):
         nearby = (used[0].user, used[0].movie) if used else (int(training.users[entry]), int(training.movies[entry]))
         return baseline_error(self.fit, self.cell) or baseline_error(self.fit, nearby)
 
+    @property
+    def question(self) -> Question | None:
+        return self.error and Question("error", *self.error.cell)
+
     def face(self, shown: int) -> Face:
         face = Face("start", "train", chosen=self.error.cell if self.error else None)
         return replace(face, predictions=False) if shown else replace(face, errors=False, tints=False)
@@ -75,6 +84,10 @@ class SimilaritySlide(NeighborhoodSlide):
         line = self.scene.line(self.cell, self.scene.compared)
         other = self.neighbors[0] if self.neighbors else line - 1 if line else 1
         return worked_pair(self.fit, line, other, self.scene.numbers, most=5)
+
+    @property
+    def question(self) -> Question:
+        return Question.about("similarity", self.fit.method, self.pair.pair.first, self.pair.pair.second)
 
     def face(self, shown: int) -> Face:
         entries = self.pair.entries(self.scene.compared == "movie")
@@ -89,6 +102,10 @@ class NeighborsSlide(NeighborhoodSlide):
     @cached_property
     def heatmap(self) -> Heatmap:
         return heatmap(self.scene, self.fit, self.cell, COLUMNS - bool(self.fit.method.shrinkage))
+
+    @property
+    def question(self) -> Question:
+        return Question.about("neighbor", self.fit.method, self.scene.line(self.cell, self.scene.compared))
 
     def face(self, shown: int) -> Face:
         row = next(row for row in self.heatmap.rows if row.chosen)
