@@ -71,7 +71,7 @@ class ErrorsSlide(Slide):
 
     @property
     def question(self) -> Question | None:
-        return self.error and Question("error", *self.error.cell)
+        return Question("error", *self.error.cell) if self.error else None
 
     def face(self, shown: int) -> Face:
         face = Face("start", "train", chosen=self.error.cell if self.error else None)
