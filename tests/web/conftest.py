@@ -1,6 +1,7 @@
 import pytest
 
 from webapp.web.app import close_app, create_app
+from webapp.web.classroom.opening import open_classroom
 from webapp.web.server.gateway import Gateway
 from webapp.web.server.listener import Listener, bind
 
@@ -8,7 +9,7 @@ from webapp.web.server.listener import Listener, bind
 @pytest.fixture
 def app(tmp_path):
     app = create_app(tmp_path)
-    app.extensions["lab"].sharing.host = "127.0.0.1"
+    open_classroom(app).sharing.host = "127.0.0.1"
     yield app
     close_app(app)
 

@@ -116,14 +116,14 @@ def test_only_their_owner_can_read_the_secrets(app, tmp_path):
 
 def test_guessing_the_code_is_slowed_and_the_class_still_gets_in(app, join):
     lab = app.extensions["lab"]
-    code = lab.classroom.state.code
+    code = lab.audience.state.code
     with httpx.Client(base_url=join().http.base_url, trust_env=False) as client:
         started = time.monotonic()
         for _ in range(24):
             assert client.post("/join", data={"code": "wrong"}).status_code == 403
         assert time.monotonic() - started > 1
         assert client.post("/join", data={"code": f"{code[:3]} {code[3:]}"}).status_code == 303
-        lab.wrong_codes.spend(1000)
+        lab.audience.wrong_codes.spend(1000)
         assert client.post("/join", data={"code": code}).status_code == 429
     assert "0.6839" in join().get()
 

@@ -72,7 +72,7 @@ def test_a_listener_that_stops_reading_holds_up_nobody(app, instructor, join):
         arriving = screens(response)
         for number in range(400):  # more than the sockets can buffer
             instructor.edit("title", name=f"Table {number}.")
-            app.extensions["broadcast"].refresh()
+            app.extensions["lab"].audience.broadcast.refresh()
         assert any("Table 399." in screen for screen in arriving)
 
 
@@ -259,7 +259,7 @@ def test_a_copy_taken_during_a_guess_gets_its_ratings_at_the_reveal(instructor, 
 
 
 def test_a_new_class_has_a_new_code_and_no_students(app, instructor, join):
-    student, code = join(), app.extensions["lab"].classroom.state.ticket
+    student, code = join(), app.extensions["lab"].audience.state.ticket
     student.act("/class/copies")
     assert code not in instructor.act(f"/share/{instructor.table}/new-class")
     assert student.http.get("/class/follow").status_code == 403
@@ -282,7 +282,7 @@ def test_wifi_is_offered_before_cable_and_both_before_virtual_networks():
 
 
 def test_every_rating_in_a_rush_is_stored_even_when_only_acknowledged(app, instructor, join, rate):
-    app.extensions["lab"].rating_screens.spend(1000)
+    app.extensions["lab"].audience.screens.spend(1000)
     students = [join() for _ in range(6)]
 
     def rate_all(place):

@@ -19,6 +19,7 @@ from webapp.files.export import table_file
 from webapp.model.errors import InputError
 from webapp.web.app import create_app
 from webapp.web.classroom.addresses import parse_public_url, parse_share_address
+from webapp.web.classroom.opening import open_classroom
 from webapp.web.importing import prepared
 from webapp.web.lab import INSTRUCTOR, Lab
 from webapp.web.server.gateway import Gateway
@@ -35,23 +36,24 @@ def run(arguments: list[str]) -> None:
     bound = bind("127.0.0.1", options.port)
     app = _open(options.data_dir)
     lab: Lab = app.extensions["lab"]
+    room = open_classroom(app)
     if options.file:
         _open_file(lab, options.file)
     raise_open_file_limit()
-    lab.sharing.host, lab.sharing.fixed_port = share_address
-    lab.sharing.usual_port = (options.port + 1) % 65536 if options.port else 0
-    state = lab.classroom.state
+    room.sharing.host, room.sharing.fixed_port = share_address
+    room.sharing.usual_port = (options.port + 1) % 65536 if options.port else 0
+    state = room.state
     resume = bool(options.share and state.table and not options.file)
-    lab.classroom.update(public_url=public_url or (state.public_url if resume else ""))
+    room.update(public_url=public_url or (state.public_url if resume else ""))
     if options.share:
-        lab.share_from_start(resume)
+        room.share_from_start(resume)
     else:
-        lab.classroom.update(table="", window="")
+        room.update(table="", window="")
 
     listener = Listener(Gateway(app, lab.hub, "instructor"), bound)
     link = f"http://127.0.0.1:{listener.port}/?key={lab.keys.launch}"
     print(f"Ratings Lab is running. Your private link:\n  {link}")
-    if invitation := lab.sharing.invitation():
+    if invitation := room.sharing.invitation():
         print(
             f"Students join at:\n  {invitation.link}\n  or {invitation.short}, with the code {invitation.spaced_code}"
         )

@@ -1,7 +1,10 @@
 """A table's whole screen, to edit or to watch, and what surrounds every screen."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from markupsafe import Markup
 
 from webapp.page.activities import GuessSummary, RatingSummary
 from webapp.page.invitation import Invitation
@@ -9,6 +12,9 @@ from webapp.page.lesson import Lesson
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.page.workbench import watched_workbench, workbench
+
+# Above every screen, above the grid, in the lesson's footer, and in place of the whole screen.
+Slot = Literal["top", "banner", "footer", "slide"]
 
 
 @dataclass(frozen=True)
@@ -20,19 +26,23 @@ class Frame:
     instructor: bool = False
     undo: str | None = None  # what Undo would take back
     redo: str | None = None
+    shareable: bool = False  # a class could join
     invitation: Invitation | None = None
     followed: bool = False  # the class follows this window
     private: bool = False  # it follows another
-    left_behind: str = ""  # the table that the class stays on
     tab: str = ""  # a student's current tab
-    activities: Mapping[str, bool] = field(default_factory=dict)  # a student's other tabs, and whether each is open
-    rating: RatingSummary | None = None
-    guess: GuessSummary | None = None
+    parts: Callable[[Slot, Scene | None, "Frame"], Markup] = lambda slot, scene, frame: Markup()
+
+    def part(self, slot: Slot, scene: Scene | None = None) -> Markup:
+        """Return what the class adds to the screen."""
+        return self.parts(slot, scene, self)
 
 
 def table_screen(scene: Scene, frame: Frame) -> str:
+    if slide := frame.part("slide", scene):
+        return slide
     if scene.view.step or scene.view.mode == "learn":
         lesson = Lesson(scene)
         return render(f"lesson/{lesson.template}.html", lesson.scene, frame=frame, lesson=lesson, w=lesson.worked)
-    parts = workbench(scene) if scene.links else watched_workbench(scene, from_end=bool(frame.rating))
+    parts = workbench(scene) if scene.links else watched_workbench(scene, from_end=False)
     return render("screens/workbench.html", scene, frame=frame, parts=parts)

@@ -14,10 +14,10 @@ from webapp.web.server.gateway import MAX_BODY, Door, visit
 # Routes that need no cookie, for each door. They give away nothing without the key or the code.
 OPEN: dict[Door, set[str]] = {
     "instructor": {"static", "entrance.home"},
-    "student": {"static", "entrance.home", "entrance.join_by_link", "entrance.join_by_code"},
+    "student": {"static", "entrance.home", "joining.by_link", "joining.by_code"},
 }
 # Routes that only make sense for a student.
-STUDENT_ONLY = {"students.rate", "students.guess", "copies.copies", "copies.take_copy", "copies.erase_copy"}
+STUDENT_ONLY = {"students.tab", "copies.copies", "copies.take_copy", "copies.erase_copy"}
 # Routes that both may open. One that names a table is further limited to that table's owner.
 SHARED = {
     "stream.events",
@@ -83,11 +83,8 @@ def _check() -> None:
     allowed = route in SHARED | STUDENT_ONLY if door == "student" else route not in STUDENT_ONLY | OPEN["student"]
     if route not in OPEN[door] and not (who and allowed):
         abort(403)
-    if who and door == "student":
-        if lab().requests.wait(who):
-            abort(429)
-        lab().requests.spend(1, who)
-        lab().classroom.greet(who)
+    if who and not lab().audience.charge(who, 1):
+        abort(429)
     if table_id := (request.view_args or {}).get("table_id") or request.args.get("table_id"):
         g.document = document = lab().table(table_id)
         if document is None or document.owner != who:
@@ -99,7 +96,7 @@ def _from_own_page(door: Door) -> bool:
     origin = request.headers.get("Origin")
     if origin is None:
         return True
-    tunnel = lab().classroom.state.public_url if door == "student" else ""
+    tunnel = lab().audience.tunnel() if door == "student" else ""
     return origin.partition("://")[2] == request.host or (bool(tunnel) and origin == tunnel)
 
 
@@ -108,7 +105,7 @@ def _identify(door: Door) -> str:
         who = _signer().unsign(request.cookies.get(_cookie_name(), "")).decode()
     except BadSignature:
         return ""
-    return who if (who == INSTRUCTOR if door == "instructor" else lab().roster.number(who)) else ""
+    return who if (who == INSTRUCTOR if door == "instructor" else lab().audience.knows(who)) else ""
 
 
 def _signer() -> Signer:

@@ -13,31 +13,27 @@ from webapp.web import access
 from webapp.web.classroom.broadcast import Broadcast
 from webapp.web.lab import Lab
 from webapp.web.routes import (
-    activities,
-    copies,
     dialogs,
     entrance,
     exports,
     imports,
     plots,
-    share,
     stream,
-    students,
     tables,
     workbench,
 )
 from webapp.web.server.gateway import visit
 
-FEATURES = entrance, workbench, stream, tables, dialogs, plots, imports, exports, share, activities, students, copies
+FEATURES = entrance, workbench, stream, tables, dialogs, plots, imports, exports
 
 
 def create_app(folder: Path) -> Flask:
+    """Make the app for one person. `classroom.opening.open_classroom` lets a class join it."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and then no module loads
     app = Flask(__name__, static_folder=ASSETS / "static")
-    lab = app.extensions["lab"] = Lab(app, folder)
+    app.extensions["lab"] = Lab(folder)
     app.jinja_env = TEMPLATES  # type: ignore[assignment]  # Flask needs nothing of its own subclass
     app.extensions["uploads"] = LRUCache(2)
-    app.extensions["broadcast"] = Broadcast(app, lab)
     access.protect(app)
     for feature in FEATURES:
         app.register_blueprint(feature.blueprint)
@@ -47,7 +43,6 @@ def create_app(folder: Path) -> Flask:
 
 
 def close_app(app: Flask) -> None:
-    app.extensions["broadcast"].close()
     app.extensions["lab"].close()
 
 

@@ -12,7 +12,6 @@ from webapp.model.errors import InputError
 from webapp.page.scene import Scene
 from webapp.page.view import View
 from webapp.web.access import own_table, person
-from webapp.web.classroom.limits import EDITS_PER_REQUEST
 from webapp.web.classroom.names import friendly_name
 from webapp.web.lab import lab
 from webapp.web.server.gateway import visit
@@ -20,6 +19,7 @@ from webapp.web.server.gateway import visit
 Edit = dict[str, Any]
 # How long a page that shows stale numbers is kept waiting for new ones, before it asks again.
 LONG_WAIT = 1.0
+EDITS_PER_REQUEST = 50
 
 
 def view() -> View:
@@ -48,8 +48,7 @@ def receive_edits(store: Callable[[str, Edit], str | None]) -> dict[str, str]:
         abort(400)
     if len(edits) > EDITS_PER_REQUEST:
         abort(413)
-    if visit().door == "student":
-        lab().requests.spend(len(edits) // 2, person())
+    lab().audience.charge(person(), len(edits) // 2)
     with lab().database.transaction():
         return {edit_id: problem for edit_id, edit in edits if (problem := store(edit_id, edit))}
 
@@ -57,26 +56,12 @@ def receive_edits(store: Callable[[str, Edit], str | None]) -> dict[str, str]:
 def screen_reply(html: str, problems: dict[str, str] | None = None, **shell: object) -> Response:
     """Reply to the page with a screen, or to a browser's own request with the page around it."""
     if "HX-Request" not in request.headers:
-        number = lab().roster.number(person())
-        html = render_template(
-            "page.html",
-            screen=Markup(html),
-            workspace=f"{lab().keys.workspace}-{number or 0}",
-            student_name=number and friendly_name(number),
-            **shell,
-        )
+        shell = {**lab().audience.shell(person()), **shell}
+        workspace = f"{lab().keys.workspace}-{shell['student_number']}"
+        html = render_template("page.html", screen=Markup(html), workspace=workspace, **shell)
     response = make_response(html)
     response.headers["X-Problems"] = json.dumps(problems or {})
     return response
-
-
-def follow_this_window(table_id: str, chosen: bool = True) -> None:
-    """Have the class follow the window that is asking, as it now looks. A chosen one cannot be displaced."""
-    shown = {field.name: request.args[field.name][:40] for field in fields(View) if field.name in request.args}
-    lab().sharing.unclaimed = False
-    if chosen:
-        lab().sharing.former_window = ""
-    lab().classroom.update(window=request.headers.get("X-Window", "")[:64], table=table_id, view=shown)
 
 
 def go_to(url: str, notice: str = "") -> Response:

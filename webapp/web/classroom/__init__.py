@@ -1,1 +1,1 @@
-"""The class: sharing, rating and guessing."""
+"""The class. The app runs without it, and `opening.open_classroom` adds it."""

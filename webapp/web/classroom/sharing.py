@@ -2,23 +2,26 @@
 
 import threading
 import time
+from typing import TYPE_CHECKING
 
 from flask import Flask
 
 from webapp.page.invitation import Invitation
 from webapp.web.classroom.addresses import network_addresses
-from webapp.web.classroom.state import Classroom
 from webapp.web.server.gateway import Gateway
 from webapp.web.server.listener import Listener, PortBusyError, bind
 from webapp.web.server.live import Hub
+
+if TYPE_CHECKING:
+    from webapp.web.classroom.room import Classroom
 
 EVERY_ADDRESS = "0.0.0.0"
 
 
 class Sharing:
-    def __init__(self, app: Flask, hub: Hub, classroom: Classroom) -> None:
+    def __init__(self, app: Flask, classroom: "Classroom") -> None:
         self._app = app
-        self._hub = hub
+        self._hub = classroom.lab.hub
         self._classroom = classroom
         self._lock = threading.Lock()
         self.host = EVERY_ADDRESS

@@ -1,14 +1,15 @@
 """What the class is doing. It is stored, so that everyone comes back to the same place after a restart."""
 
 import secrets
-import threading
-import time
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from webapp.store.database import Database
-from webapp.web.server.live import Hub
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Value = TypeVar("Value", bound="DataclassInstance")
 
 
 @dataclass(frozen=True)
@@ -21,49 +22,21 @@ class State:
     window: str = ""  # the instructor's window that the class follows
     table: str = ""  # the table and the view in that window
     view: dict[str, str] = field(default_factory=dict)
-    rating_table: str = ""
-    rating_open: bool = False
-    guess: str = ""  # names one round of guessing
-    guess_table: str = ""
-    guess_cells: list[list[int]] = field(default_factory=list)  # [user, movie], by identity
-    guess_open: bool = False
 
 
-class Classroom:
-    def __init__(self, database: Database, hub: Hub, on_change: Callable[[], None]) -> None:
-        self._database = database
-        self._hub = hub
-        self._on_change = on_change
-        self._lock = threading.Lock()
-        self.state = State(**database.setting("class") or {})
-        self.present: set[str] = set()  # the students seen since sharing began
-        # Versions start from the clock, so that none repeats after a restart.
-        self.versions = dict.fromkeys(("class", "activity"), time.time_ns() // 1000)
+class Kept(Generic[Value]):
+    """A frozen dataclass that is stored as a setting."""
 
-    def update(self, **changes: Any) -> None:
+    def __init__(self, database: Database, name: str, kind: type[Value]) -> None:
+        self._database, self._name = database, name
+        self.value = kind(**database.setting(name) or {})
+
+    def update(self, **changes: Any) -> bool:
+        """Store some new fields, and say whether they differ."""
         with self._database.transaction():
-            old, new = self.state, replace(self.state, **changes)
-            if new.guess_open and new.table not in ("", new.guess_table):
-                # Any other table may hold the same ratings, unhidden.
-                new = replace(new, table=new.guess_table, view=old.view if old.table == new.guess_table else {})
-            if new == old:
-                return
-            self._database.set("class", asdict(new))
-            self.state = new
-        if replace(new, view=old.view) == old:
-            self._on_change()
-        else:
-            self.announce("class", "activity")
-
-    def greet(self, student: str) -> None:
-        if student not in self.present:
-            self.present.add(student)
-            self.announce("class")
-
-    def announce(self, *topics: str) -> None:
-        """Have pages ask again: "class" is heard by the instructor's, and "activity" by students'."""
-        with self._lock:
-            for topic in topics:
-                self.versions[topic] += 1
-                self._hub.stamp(topic, self.versions[topic])
-        self._on_change()
+            new = replace(self.value, **changes)
+            if new == self.value:
+                return False
+            self._database.set(self._name, asdict(new))
+            self.value = new
+        return True

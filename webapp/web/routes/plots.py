@@ -15,35 +15,19 @@ from webapp.page.scene import Scene
 from webapp.web.access import person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import current_scene
-from webapp.web.screens import context
+from webapp.page.render import context
 
 blueprint = Blueprint("plots", __name__)
-STUDENT_COST = 20
 
 
 @blueprint.get("/tables/<table_id>/plots/<any(whatif, neighbors, splits, loses):name>")
 def plot(table_id: str, name: str) -> str:
-    with _turn():
+    with lab().audience.turn(person()):
         scene = current_scene()
         if scene.fit is None:
             raise InputError("There is no training rating, so there is nothing to plot.")
         drawn = {"whatif": _what_if, "neighbors": _neighbors, "splits": _splits, "loses": _loses}[name](scene)
     return render_template(f"dialogs/{name}.html", **drawn, **context(scene))
-
-
-@contextmanager
-def _turn() -> Iterator[None]:
-    """Let students plot one at a time."""
-    if person() == INSTRUCTOR:
-        yield
-        return
-    if not lab().student_plot.acquire(blocking=False):
-        raise InputError("Another student's plot is running. Try again in a moment.")
-    try:
-        lab().requests.spend(STUDENT_COST, person())
-        yield
-    finally:
-        lab().student_plot.release()
 
 
 def _what_if(scene: Scene) -> dict[str, Any]:

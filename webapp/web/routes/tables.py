@@ -49,18 +49,14 @@ def example(key: str) -> Response:
 @blueprint.post("/tables/<table_id>/duplicate")
 def duplicate(table_id: str) -> Response:
     document = own_table()
-    if lab().hidden(document):
+    if lab().audience.hidden(document):
         raise InputError("A duplicate would show the ratings that the class is guessing. Reveal them first.")
     return go_to(f"/tables/{lab().tables.create(document.table, INSTRUCTOR, document.origin, document).id}")
 
 
 @blueprint.post("/tables/<table_id>/delete")
 def delete(table_id: str) -> Response:
-    state = lab().classroom.state
-    if state.rating_open and state.rating_table == table_id:
-        raise InputError("The class is rating in this table. Close rating first.")
-    if lab().hidden(own_table()):
-        raise InputError("The class is guessing in this table. Reveal or end the guess first.")
+    lab().audience.check_deletion(own_table())
     lab().tables.set_deleted(table_id, True)
     lab().changed(table_id)
     return go_to(f"/tables/{lab().last_used().id}", f"“{own_table().table.name}” is under Deleted in the table menu.")

@@ -10,7 +10,7 @@ from webapp.web.access import own_table, person
 from webapp.web.classroom import limits
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import go_to, screen_reply
-from webapp.web.screens import student_frame
+from webapp.web.classroom.room import classroom
 
 blueprint = Blueprint("copies", __name__, url_prefix="/class")
 
@@ -19,7 +19,7 @@ blueprint = Blueprint("copies", __name__, url_prefix="/class")
 def copies() -> Response:
     listings = lab().tables.owned_by(person())
     return screen_reply(
-        render("screens/copies.html", listings=listings, limits=limits, frame=student_frame(lab(), "copies"))
+        render("class/copies.html", listings=listings, limits=limits, frame=classroom().frame("copies"))
     )
 
 
@@ -27,7 +27,7 @@ def copies() -> Response:
 def take_copy() -> Response:
     """Copy the shared table. The tab asks to reuse an earlier copy, which is renewed if it was never edited."""
     with lab().database.transaction():
-        shared, own = lab().table(lab().classroom.state.table), lab().tables.owned_by(person())
+        shared, own = lab().table(classroom().state.table), lab().tables.owned_by(person())
         earlier = [copy.id for copy in own if shared and copy.origin == shared.id and "reuse" in request.args]
         if earlier and (copy := lab().tables.get(earlier[-1])):
             if copy.revision:
@@ -55,6 +55,6 @@ def _copy(shared: Document | None) -> Document:
     if lab().tables.count_besides(INSTRUCTOR) >= limits.COPIES_IN_ALL:
         raise InputError(f"The class has {limits.COPIES_IN_ALL:,} copies, which is the limit.")
     limits.check_copy(shared, Change())
-    lab().check_room()
+    classroom().check_disk()
     # It is stored whole. Its origin hides in it whatever the class is guessing, until the reveal.
     return lab().tables.create(shared.table, person(), shared.id, shared)

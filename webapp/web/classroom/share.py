@@ -9,7 +9,8 @@ from webapp.model.errors import InputError
 from webapp.web.classroom.addresses import parse_public_url
 from webapp.web.classroom.state import State
 from webapp.web.lab import lab
-from webapp.web.replies import follow_this_window, go_to
+from webapp.web.replies import go_to
+from webapp.web.classroom.room import classroom
 
 blueprint = Blueprint("share", __name__, url_prefix="/share")
 # How long the dialog waits for the first student before it says what to try.
@@ -18,11 +19,12 @@ SECONDS_TO_ADVICE = 30
 
 @blueprint.get("/<table_id>")
 def dialog(table_id: str) -> str:
-    sharing, state = lab().sharing, lab().classroom.state
+    sharing, state = classroom().sharing, classroom().state
     return render_template(
-        "dialogs/share.html",
+        "class/share.html",
         table_id=table_id,
         state=state,
+        activities=classroom().activities,
         addresses=sharing.addresses(),
         followed=request.headers.get("X-Window") == state.window,
         overdue=time.monotonic() - sharing.started > SECONDS_TO_ADVICE,
@@ -33,24 +35,24 @@ def dialog(table_id: str) -> str:
 @blueprint.post("/<table_id>/start")
 def start(table_id: str) -> str:
     """Share this window. If sharing is on already, the class turns to it."""
-    follow_this_window(table_id)
-    lab().sharing.start()
+    classroom().follow_this_window(table_id)
+    classroom().sharing.start()
     return dialog(table_id)
 
 
 @blueprint.post("/stop")
 def stop() -> Response:
-    lab().sharing.stop()
-    lab().classroom.update(table="", window="")
+    classroom().sharing.stop()
+    classroom().update(table="", window="")
     return go_to("", "Sharing has stopped.")
 
 
 @blueprint.post("/<table_id>/address")
 def address(table_id: str) -> str:
     chosen = request.form.get("address", "")
-    if chosen not in dict(lab().sharing.addresses()):
+    if chosen not in dict(classroom().sharing.addresses()):
         raise InputError("This computer no longer has that address.")
-    lab().classroom.update(address=chosen, public_url=parse_public_url(request.form.get("public_url", "")))
+    classroom().update(address=chosen, public_url=parse_public_url(request.form.get("public_url", "")))
     return dialog(table_id)
 
 
@@ -58,13 +60,13 @@ def address(table_id: str) -> str:
 def new_class(table_id: str) -> str:
     """Change the code, and forget the students and their copies. The instructor's tables stay."""
     with lab().database.transaction():
-        lab().table(lab().classroom.state.rating_table)  # gathers the last ratings while their authors are known
-        for student in lab().roster.everyone():
+        for activity in classroom().activities.values():
+            activity.reset()  # while its students are still known
+        for student in classroom().roster.everyone():
             for copy in lab().tables.owned_by(student):
                 lab().tables.erase(copy.id)
-        lab().roster.clear()
-        kept = ("port", "address", "public_url", "window", "table", "view")
-        lab().classroom.present.clear()
+        classroom().roster.clear()
+        classroom().present.clear()
         lab().hub.end_students()
-        lab().classroom.update(**{name: value for name, value in asdict(State()).items() if name not in kept})
+        classroom().update(code=State().code, ticket=State().ticket)
     return dialog(table_id)

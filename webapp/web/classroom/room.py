@@ -1,0 +1,245 @@
+"""The class as a whole: who is in it, what it follows, and the activities that have a say."""
+
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from typing import Any, TypeVar, cast
+
+from flask import Flask, request
+from markupsafe import Markup
+
+from webapp.model.errors import InputError
+from webapp.page.render import render
+from webapp.page.scene import Scene
+from webapp.page.screen import Frame, Slot
+from webapp.page.view import View
+from webapp.store.change import Change
+from webapp.store.document import Document
+from webapp.store.history import Author
+from webapp.store.roster import Roster
+from webapp.web.access import person
+from webapp.web.audience import Audience, CellIds
+from webapp.web.classroom import limits
+from webapp.web.classroom.activity import Activity
+from webapp.web.classroom.broadcast import Broadcast
+from webapp.web.classroom.names import friendly_name
+from webapp.web.classroom.sharing import Sharing
+from webapp.web.classroom.state import Kept, State
+from webapp.web.lab import INSTRUCTOR, Lab, lab
+from webapp.web.server.live import Subscription
+
+Some = TypeVar("Some", bound=Activity[Any])
+
+
+class Classroom(Audience):
+    def __init__(self, app: Flask, lab: Lab, activities: list[type[Activity[Any]]]) -> None:
+        self.lab = lab
+        self.roster = Roster(lab.database)
+        self.present: set[str] = set()  # the students seen since sharing began
+        self.news = threading.Event()  # set when what the class follows may have changed
+        # Versions start from the clock, so that none repeats after a restart.
+        self.versions = dict.fromkeys(("class", "activity"), time.time_ns() // 1000)
+        self.wrong_codes = limits.Allowance(per_second=2, burst=20)
+        self.screens = limits.Allowance(per_second=10, burst=20)  # sent in reply to a rush of edits
+        self._requests = limits.Allowance(per_second=10, burst=100)
+        self._kept = Kept(lab.database, "class", State)
+        self._announcing, self._slow_work = threading.Lock(), threading.Lock()
+        self._size_at_start = lab.database.size()
+        self.activities = {kind.name: kind(self) for kind in activities}
+        self.sharing = Sharing(app, self)
+        self.broadcast = Broadcast(self, app.logger)
+
+    def close(self) -> None:
+        self.broadcast.close()
+        self.sharing.stop()
+
+    def __getitem__(self, kind: type[Some]) -> Some:
+        return cast(Some, self.activities[kind.name])
+
+    # Its state.
+
+    @property
+    def state(self) -> State:
+        return self._kept.value
+
+    def update(self, **changes: Any) -> None:
+        with self.lab.database.transaction():
+            old, pinned = self.state, self._pinned()
+            if pinned and changes.get("table", old.table) not in ("", pinned):
+                changes |= {"table": pinned, "view": old.view if old.table == pinned else {}}
+            if not self._kept.update(**changes):
+                return
+        self.announce(*() if replace(self.state, view=old.view) == old else ("class", "activity"))
+
+    def announce(self, *topics: str) -> None:
+        """Have pages ask again: "class" is heard by the instructor's, and "activity" by students'."""
+        with self._announcing:
+            for topic in topics:
+                self.versions[topic] += 1
+                self.lab.hub.stamp(topic, self.versions[topic])
+        self.news.set()
+
+    def stir(self, name: str, version: int) -> None:
+        """Have the phones that listen to /events?crowd=NAME ask again, a few at a time."""
+        if self.versions.get(topic := f"crowd-{name}") != version:
+            self.versions[topic] = version
+            self.lab.hub.stamp(topic, version)
+
+    def check_free(self) -> None:
+        """Refuse to open an activity while one is open."""
+        for activity in self.activities.values():
+            if reason := activity.busy():
+                raise InputError(reason)
+
+    def check_disk(self) -> None:
+        if self.lab.database.size() - self._size_at_start > limits.COPIES_BYTES:
+            raise InputError("The room for students' copies on the instructor's computer is used up.")
+
+    def _pinned(self) -> str:
+        return next(filter(None, (activity.pinned() for activity in self.activities.values())), "")
+
+    # The window that it follows.
+
+    def share_from_start(self, resume: bool) -> None:
+        """Start sharing before any window is open. The first one to open the shared table is followed."""
+        shared = self.lab.tables.get(self.state.table) if resume else None
+        if shared and not shared.deleted:
+            # A lecture that was cut short goes on with its own table, not one that a private tab last used.
+            self.lab.database.set("last used", shared.id)
+        else:
+            self.update(table=self.lab.last_used().id, view={}, window="")
+        self.sharing.unclaimed, self.sharing.former_window = True, self.state.window
+        self.sharing.start()
+
+    def follow_this_window(self, table_id: str, chosen: bool = True) -> None:
+        """Follow the window that is asking, as it now looks. A chosen one cannot be displaced."""
+        view = {field.name: request.args[field.name][:40] for field in fields(View) if field.name in request.args}
+        self.sharing.unclaimed = False
+        if chosen:
+            self.sharing.former_window = ""
+        self.update(window=_window(), table=table_id, view=view)
+
+    def resumed_view(self) -> Mapping[str, str]:
+        return self.state.view if self.sharing.unclaimed else {}
+
+    def _keep_following(self, table_id: str) -> bool:
+        """Pass the asking window's view on to the class, if it is the one that the class follows."""
+        window, sharing = _window(), self.sharing
+        claims = sharing.unclaimed and "X-Claim" in request.headers and table_id == self.state.table
+        if not (sharing.listener and window and (claims or window in (self.state.window, sharing.former_window))):
+            return False
+        self.follow_this_window(table_id, chosen=window == sharing.former_window)
+        return True
+
+    # Its say in tables.
+
+    def gather(self, table_id: str) -> bool:
+        return any([activity.gather(table_id) for activity in self.activities.values()])
+
+    def changed(self, table_id: str = "") -> None:
+        if table_id in ("", self.state.table):
+            self.news.set()
+
+    def hidden(self, document: Document) -> CellIds:
+        return tuple(cell for activity in self.activities.values() for cell in activity.hidden(document))
+
+    def author(self, person: str) -> Author:
+        def check(document: Document, change: Change) -> None:
+            for activity in self.activities.values():
+                activity.check(document, change)
+            if person != INSTRUCTOR:
+                limits.check_copy(document, change)
+                self.check_disk()
+
+        return Author(person, check=check) if person == INSTRUCTOR else Author(person, limits.COPY_UNDO, check)
+
+    def check_deletion(self, document: Document) -> None:
+        for activity in self.activities.values():
+            activity.check_deletion(document)
+
+    # Its say in screens.
+
+    def frame(self, tab: str, document: Document | None = None) -> Frame:
+        if person() != INSTRUCTOR:
+            return Frame("/events", f"activity={self.versions['activity']}", tab=tab, parts=self.part)
+        followed = document is not None and self._keep_following(document.id)
+        return Frame(
+            "/events",
+            f"class={self.versions['class']}",
+            instructor=True,
+            shareable=True,
+            invitation=self.sharing.invitation(),
+            followed=followed,
+            private=not followed and bool(_window()),
+            parts=self.part,
+        )
+
+    def part(self, slot: Slot, scene: Scene | None, frame: Frame) -> Markup:
+        if slot == "top":
+            tabs = {name: tab for name, each in self.activities.items() if frame.tab and (tab := each.tab())}
+            left = self.state.table if frame.followed and scene and scene.document.id != self.state.table else ""
+            return Markup(render("class/top.html", frame=frame, tabs=tabs, left_behind=left))
+        return Markup("".join(each.part(slot, scene, frame) for each in self.activities.values() if scene))
+
+    def shell(self, person: str) -> Mapping[str, object]:
+        number = self.roster.number(person) or 0
+        claim = person == INSTRUCTOR and self.sharing.unclaimed
+        return {"student_number": number, "student_name": friendly_name(number) if number else "", "claim": claim}
+
+    def subscription(self, versions: dict[str, int]) -> Subscription:
+        """Followers are sent the screen itself. Other pages are sent versions, and ask for their own screen."""
+        student = None if person() == INSTRUCTOR else person()
+        if "follow" in request.args:
+            return self.broadcast.subscription(student)
+        topic = "activity" if student else "class"
+        versions = {topic: self.versions[topic], **versions}
+        # A topic that changes every phone's screen: the larger the class, the less often each one asks.
+        crowd = request.args.getlist("crowd")[:1]
+        heard = super().subscription(versions)
+        topics = (*heard.topics, *(f"crowd-{name}" for name in crowd))
+        return Subscription(
+            topics, heard.first, lambda: 0.15 + len(crowd) * len(self.present) / limits.REFRESHES_A_SECOND, student
+        )
+
+    # Its students.
+
+    def tunnel(self) -> str:
+        return self.state.public_url
+
+    def knows(self, student: str) -> bool:
+        if student not in self.present and self.roster.number(student):
+            self.present.add(student)
+            self.announce("class")
+        return student in self.present
+
+    def charge(self, person: str, requests: float) -> bool:
+        if person == INSTRUCTOR:
+            return True
+        if self._requests.wait(person):
+            return False
+        self._requests.spend(requests, person)
+        return True
+
+    @contextmanager
+    def turn(self, person: str) -> Iterator[None]:
+        """Let students do slow work one at a time."""
+        if person == INSTRUCTOR:
+            yield
+            return
+        if not self._slow_work.acquire(blocking=False):
+            raise InputError("Another student's plot is running. Try again in a moment.")
+        try:
+            self._requests.spend(limits.SLOW_WORK_COST, person)
+            yield
+        finally:
+            self._slow_work.release()
+
+
+def classroom() -> Classroom:
+    return cast(Classroom, lab().audience)
+
+
+def _window() -> str:
+    return request.headers.get("X-Window", "")[:64]
