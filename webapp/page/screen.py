@@ -6,7 +6,6 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from webapp.page.activities import GuessSummary, RatingSummary
 from webapp.page.invitation import Invitation
 from webapp.page.lesson import Lesson
 from webapp.page.render import render

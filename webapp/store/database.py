@@ -58,6 +58,17 @@ MIGRATIONS = [
     ), '{}');
     UPDATE edits SET inverse = CAST('{"split": {}, ' || substr(inverse, 2) AS BLOB)
     WHERE state = 'done' AND label LIKE 'split off %';
+    -- Format 1 kept each activity's state inside the class's.
+    INSERT INTO settings SELECT 'rate', json_object(
+        'table', json_extract(value, '$.rating_table'), 'open', json_extract(value, '$.rating_open')
+    ) FROM settings WHERE name = 'class';
+    INSERT INTO settings SELECT 'guess', json_object(
+        'round', json_extract(value, '$.guess'), 'table', json_extract(value, '$.guess_table'),
+        'cells', json_extract(value, '$.guess_cells'), 'open', json_extract(value, '$.guess_open')
+    ) FROM settings WHERE name = 'class';
+    UPDATE settings SET value = json_remove(
+        value, '$.rating_table', '$.rating_open', '$.guess', '$.guess_table', '$.guess_cells', '$.guess_open'
+    ) WHERE name = 'class';
     """,
 ]
 PRAGMAS = """

@@ -10,7 +10,6 @@ from werkzeug.exceptions import HTTPException
 from webapp.model.errors import InputError
 from webapp.page.render import ASSETS, TEMPLATES
 from webapp.web import access
-from webapp.web.classroom.broadcast import Broadcast
 from webapp.web.lab import Lab
 from webapp.web.routes import (
     dialogs,

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 from cachetools import LRUCache
-from flask import Flask, current_app
+from flask import current_app
 
 from webapp.examples import EXAMPLES
-from webapp.model.errors import InputError
 from webapp.model.limits import MAX_REFIT_RATINGS
 from webapp.page.scene import Scene
 from webapp.page.view import View
@@ -18,7 +17,6 @@ from webapp.store.change import among
 from webapp.store.database import Database
 from webapp.store.document import Document, Lines, make_cells
 from webapp.store.history import Author, History
-from webapp.store.roster import Roster
 from webapp.store.tables import Tables
 from webapp.web.audience import Audience, CellIds
 from webapp.web.fits import Fits
@@ -51,7 +49,10 @@ class Lab:
 
     def table(self, table_id: str) -> Document | None:
         """Return a table with every rating that students have sent to it."""
-        return self.changed(table_id) if self.audience.gather(table_id) else self.tables.get(table_id)
+        with self.database.if_room():
+            if self.audience.gather(table_id):
+                self.changed(table_id)
+        return self.tables.get(table_id)
 
     def last_used(self) -> Document:
         """Return the instructor's table to open on. Where there is none, make the first example."""

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 from flask import Response, abort, make_response, render_template, request
@@ -12,7 +11,6 @@ from webapp.model.errors import InputError
 from webapp.page.scene import Scene
 from webapp.page.view import View
 from webapp.web.access import own_table, person
-from webapp.web.classroom.names import friendly_name
 from webapp.web.lab import lab
 from webapp.web.server.gateway import visit
 

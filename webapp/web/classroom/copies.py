@@ -8,9 +8,9 @@ from webapp.store.change import Change
 from webapp.store.document import Document
 from webapp.web.access import own_table, person
 from webapp.web.classroom import limits
+from webapp.web.classroom.room import classroom
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import go_to, screen_reply
-from webapp.web.classroom.room import classroom
 
 blueprint = Blueprint("copies", __name__, url_prefix="/class")
 

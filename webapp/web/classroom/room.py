@@ -130,13 +130,14 @@ class Classroom(Audience):
         claims = sharing.unclaimed and "X-Claim" in request.headers and table_id == self.state.table
         if not (sharing.listener and window and (claims or window in (self.state.window, sharing.former_window))):
             return False
-        self.follow_this_window(table_id, chosen=window == sharing.former_window)
+        with self.lab.database.if_room():
+            self.follow_this_window(table_id, chosen=window == sharing.former_window)
         return True
 
     # Its say in tables.
 
     def gather(self, table_id: str) -> bool:
-        return any([activity.gather(table_id) for activity in self.activities.values()])
+        return any(activity.gather(table_id) for activity in self.activities.values())
 
     def changed(self, table_id: str = "") -> None:
         if table_id in ("", self.state.table):

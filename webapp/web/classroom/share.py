@@ -1,16 +1,15 @@
 """The instructor's controls for the class."""
 
 import time
-from dataclasses import asdict
 
 from flask import Blueprint, Response, render_template, request
 
 from webapp.model.errors import InputError
 from webapp.web.classroom.addresses import parse_public_url
+from webapp.web.classroom.room import classroom
 from webapp.web.classroom.state import State
 from webapp.web.lab import lab
 from webapp.web.replies import go_to
-from webapp.web.classroom.room import classroom
 
 blueprint = Blueprint("share", __name__, url_prefix="/share")
 # How long the dialog waits for the first student before it says what to try.

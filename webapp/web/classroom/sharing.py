@@ -10,7 +10,6 @@ from webapp.page.invitation import Invitation
 from webapp.web.classroom.addresses import network_addresses
 from webapp.web.server.gateway import Gateway
 from webapp.web.server.listener import Listener, PortBusyError, bind
-from webapp.web.server.live import Hub
 
 if TYPE_CHECKING:
     from webapp.web.classroom.room import Classroom

@@ -1,13 +1,11 @@
 """Getting in by the instructor's link."""
 
-import re
 from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.web.access import admit, matches, person
-from webapp.web.classroom.limits import MAX_STUDENTS
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.server.gateway import visit
 

@@ -1,7 +1,5 @@
 """Answers that need new fits. They run on request, and never on an edit's path."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -11,11 +9,11 @@ from webapp.model.errors import InputError
 from webapp.model.fit import predictors
 from webapp.page import plots
 from webapp.page.edits import number, read_seed
+from webapp.page.render import context
 from webapp.page.scene import Scene
 from webapp.web.access import person
-from webapp.web.lab import INSTRUCTOR, lab
+from webapp.web.lab import lab
 from webapp.web.replies import current_scene
-from webapp.page.render import context
 
 blueprint = Blueprint("plots", __name__)
 

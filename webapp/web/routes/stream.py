@@ -1,12 +1,10 @@
 """The one event stream of each page."""
 
-from flask import Blueprint, current_app, request
+from flask import Blueprint, request
 
-from webapp.web.access import own_table, person
-from webapp.web.classroom import broadcast
+from webapp.web.access import own_table
 from webapp.web.lab import lab
 from webapp.web.server.gateway import visit
-from webapp.web.server.live import Subscription, stamp
 
 blueprint = Blueprint("stream", __name__)
 

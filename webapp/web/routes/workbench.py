@@ -5,7 +5,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, request
 
 from webapp.page import edits
-from webapp.page.screen import Frame, table_screen
+from webapp.page.screen import table_screen
 from webapp.store.change import Change
 from webapp.store.document import Document
 from webapp.web.access import own_table, person
