@@ -42,6 +42,6 @@ def table_screen(scene: Scene, frame: Frame) -> str:
         return slide
     if scene.view.step or scene.view.mode == "learn":
         lesson = Lesson(scene)
-        return render(f"lesson/{lesson.template}.html", lesson.scene, frame=frame, lesson=lesson, w=lesson.worked)
+        return render(lesson.source, lesson.scene, frame=frame, lesson=lesson, w=lesson.worked)
     parts = workbench(scene) if scene.links else watched_workbench(scene, from_end=False)
     return render("screens/workbench.html", scene, frame=frame, parts=parts)
