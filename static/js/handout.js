@@ -1,1 +1,3 @@
+const parts = document.getElementById("parts");
+parts.addEventListener("change", () => parts.submit());
 document.getElementById("print").addEventListener("click", () => print());

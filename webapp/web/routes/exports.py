@@ -1,14 +1,12 @@
 """Files and paper."""
 
 import re
-from dataclasses import replace
 from io import BytesIO
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, request, send_file
 
 from webapp.files import export
-from webapp.page.handout import handout as worked_handout
-from webapp.page.render import context
+from webapp.page.handout import handout_page
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import current_scene
@@ -40,5 +38,4 @@ def attachment(data: bytes, name: str, mimetype: str) -> Response:
 
 @blueprint.get("/tables/<table_id>/handout/<any(worksheet, solution):kind>")
 def handout(table_id: str, kind: str) -> str:
-    scene = replace(current_scene(), links=False, name_length=30)
-    return render_template("handout.html", h=worked_handout(scene), solved=kind == "solution", **context(scene))
+    return handout_page(current_scene(), solved=kind == "solution", ticked=request.args.getlist("part"))
