@@ -39,7 +39,7 @@ OWNERS = {step.key: unit for unit in UNITS.values() for step in unit.lesson}
 class Lesson:
     """The step that a view names. Without a fit it keeps the place, but has only the ratings to show."""
 
-    template = "step"
+    template = "current"
 
     def __init__(self, scene: Scene) -> None:
         view = replace(scene.view, decimals=max(1, min(scene.view.decimals, DIGITS - scene.whole_digits)))
