@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.harness import PREDICTORS, cell, part, words
+from tests.harness import cell, part, words
 from webapp.examples import EXAMPLES
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import evaluate
@@ -62,17 +62,45 @@ def test_the_shares_of_a_bias_add_up_to_it(table):
             assert (bias.shares.sum() if bias.used else 0) == pytest.approx(bias.value, abs=1e-9)
 
 
-EQUATION = re.compile(
-    r"(?<![\w.)])(√[\d.]+|[−+]?[\d.]+(?: [−+×÷] \(?−?[\d.]+(?: × [\d.]+)?\)?)+) ([=≈]) ([−+]?\d+(?:\.\d+)?)"
-)
+OPERAND = r"\(*√?[−+]?\d+(?:\.\d+)?\)*²?"
+EQUATION = re.compile(rf"(?<![\w.)])({OPERAND}(?: [−+×÷] {OPERAND})*) ([=≈]) ([−+]?\d+(?:\.\d+)?)")
 
 
-def check_arithmetic(text):
-    for work, sign, result in EQUATION.findall(text):
-        python = re.sub(r"√(.*)", r"\1 ** 0.5", work).translate(str.maketrans("−×÷", "-*/"))
-        difference = abs(eval(python) - float(result.replace("−", "-")))
-        assert (difference < 1e-9) == (sign == "="), f"{work} {sign} {result}"
-        assert difference < 0.06, f"{work} {sign} {result}"
+def checked_results(page):
+    """Do again every piece of arithmetic that a page writes out, and return the results."""
+    assert not re.search(r"\b(nan|inf|None)\b(?! of)|−0\.0+\b", page)
+    results = []
+    for work, sign, result in EQUATION.findall(words(page)):
+        if re.search("[ √²]", work):
+            python = re.sub(r"√(.*)", r"\1 ** 0.5", work).replace("²", "**2").translate(str.maketrans("−×÷", "-*/"))
+            results.append(float(result.replace("−", "-")))
+            difference = abs(eval(python) - results[-1])
+            assert (difference < 1e-9) == (sign == "="), f"{work} {sign} {result}"
+            assert difference < 0.06 + 0.01 * abs(results[-1]) * ("²" in work), f"{work} {sign} {result}"
+    return results
+
+
+@pytest.mark.parametrize("text", ["1 + 1 = 3", "1 ÷ 3 = 0.33", "2 − 1 ≈ 1", "√4 ≈ 3", "(2 × 3) ÷ (2) = 2", "3² = 6"])
+def test_the_check_of_arithmetic_catches_what_is_false(text):
+    with pytest.raises(AssertionError):
+        checked_results(text)
+
+
+def promised_results(table, evaluation, user, movie):
+    """Yield views, each with the model's numbers that its arithmetic must arrive at."""
+    fit, rating = evaluation.fit, float(table.ratings.at(user, movie)[0])
+    for step in ({"why": "mean"}, {"step": "mean", "shown": 1}):
+        yield step, [fit.mean]
+    for predictor in fit.predictors:
+        error = rating - fit.predict(predictor, [user], [movie])[0]
+        yield {"predictor": predictor}, [] if np.isnan(error) else [error]
+        yield {"predictor": predictor, "panel": "train"}, [evaluation.rmse[predictor]["train"]]
+    for axis, line in (("user", user), ("movie", movie)):
+        bias = bias_working(fit, axis, line)
+        yield {"why": f"{axis}.{line}"}, [bias.value] if bias.used and bias.count else []
+        yield {"why": f"{axis}-average.{line}"}, [bias.average] if bias.count else []
+    if table.ratings.shape[table.method.between == "movies"] > 1 and (pair := fit.pair(0, 1)).cosine is not None:
+        yield {"why": "pair.0.1"}, [pair.cosine, pair.similarity, *pair.lengths, *np.square(pair.lengths)]
 
 
 @settings(derandomize=True, deadline=None, max_examples=30, database=None, suppress_health_check=list(HealthCheck))
@@ -80,23 +108,46 @@ def check_arithmetic(text):
 def test_every_screen_holds_true_arithmetic_under_any_method(app, instructor, table, data):
     instructor.path = "/tables/" + app.extensions["lab"].tables.create(table, "instructor").id
     user, movie = (data.draw(st.integers(0, size - 1)) for size in table.ratings.shape)
-    views = [
-        {"predictor": predictor, "panel": panel}
-        for predictor, panel in zip(PREDICTORS, ("train", "plots", "compare"), strict=True)
-    ]
-    views += [
-        {"why": why}
-        for why in ("mean", f"user.{user}", f"movie.{movie}", f"error.{user}.{movie}", "pair.0.1", f"recommend.{user}")
-    ]
+    views = [{"panel": panel} for panel in ("test", "similarity", "compare", "plots")]
+    views += [{"why": why} for why in (f"error.{user}.{movie}", "pair.0.1", "shared-average.0.1", f"recommend.{user}")]
     views += [{"step": step.key, "shown": shown} for step in STEPS for shown in {0, step.covers}]
-    pages = [instructor.get(user=user, movie=movie, **view) for view in views]
-    if len(table.ratings.training):
-        pages += [
-            instructor.get(path) for path in ("handout/worksheet", "handout/solution", "plots/neighbors", "plots/loses")
-        ]
-    for page in pages:
-        assert not re.search(r"\b(nan|inf|None)\b(?! of)|−0\.0+\b", page)
-        check_arithmetic(words(page))
+    for view in views:
+        checked_results(instructor.get(user=user, movie=movie, **view))
+    evaluation = evaluate(table.ratings, table.scale, table.method)
+    if evaluation.fit:
+        for view, promised in promised_results(table, evaluation, user, movie):
+            results = checked_results(instructor.get(user=user, movie=movie, **view))
+            for number in promised:
+                assert any(abs(result - number) < 0.00501 for result in results), (view, number, results)
+        assert checked_results(instructor.get("handout/solution"))
+        for path in ("handout/worksheet", "plots/neighbors", "plots/loses"):
+            checked_results(instructor.get(path))
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_a_similarity_lists_every_number_behind_its_lengths_with_links_to_their_sources(instructor, example):
+    instructor.act(f"/examples/{example}")
+    table = EXAMPLES[example].table()
+    pair = evaluate(table.ratings, table.scale, table.method).fit.pair(0, 2)
+    panel = instructor.get(why="pair.0.2", decimals=6)
+    entries = re.findall(
+        r'<a href="\?user=[^>]*>([\d.]+)</a>\s+− <a href="\?why=([^"]+)">([^<]+)</a> . <b>(.+?)<', panel
+    )
+    assert len(entries) == sum(pair.counts)
+    squares = sum(float(value.replace("−", "-")) ** 2 for *_, value in entries)
+    assert squares == pytest.approx(sum(np.square(pair.lengths)), abs=1e-4)
+    for _, source, center, _ in entries:
+        assert center in part(instructor.get(why=source, decimals=6), "why")
+
+
+def test_a_square_is_marked_where_the_error_in_sight_does_not_give_it(instructor):
+    text = part(instructor.get(panel="test"), "scoring")
+    assert "+1.20 1.4400" in text and "−0.33 ≈ 0.1111" in text
+
+
+def test_several_neighbors_are_put_into_the_formula(instructor):
+    instructor.act("/examples/mmds")
+    assert "(0.59 × 3 + 0.41 × 2) ÷ (0.59 + 0.41) = 2.59" in part(instructor.get(user=4, movie=0), "why")
 
 
 @pytest.mark.parametrize(
@@ -170,7 +221,7 @@ def test_the_cells_behind_a_number_light_up_with_what_they_gave(instructor):
 def test_a_long_rmse_lists_its_largest_terms_and_the_total_of_the_rest(instructor):
     text = part(instructor.get(panel="train", predictor="mean"), "scoring")
     assert "Squared D, Movie 4 1 3.50 −2.50 6.25" in text
-    assert "The other 9 together 2.25 Sum = 27.00 Mean: 27.00 ÷ 20 = 1.35 Root: √1.35 ≈ 1.1619" in text
+    assert "and 9 more, together 2.25 Sum = 27.00 Mean: 27.00 ÷ 20 = 1.35 Root: √1.35 ≈ 1.1619" in text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Arithmetic written out. Each function takes numbers as they are shown, with the result first."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from webapp.page.numbers import MINUS
@@ -21,6 +22,11 @@ class Equation:
     def left(self) -> str:
         return f"{self.work} {self.sign}"
 
+    @property
+    def marked(self) -> str:
+        """The result alone, for a table whose other columns hold the working."""
+        return self.result if self.sign == "=" else f"≈ {self.result}"
+
     def __str__(self) -> str:
         return f"{self.left} {self.result}"
 
@@ -32,6 +38,11 @@ def total(result: str, first: str, *terms: str) -> Equation:
     """
     rest = "".join(f" {MINUS if term[0] == MINUS else '+'} {term.lstrip('+' + MINUS)}" for term in terms)
     return Equation(first.lstrip("+") + rest, math.fsum(map(_read, (first, *terms))), result)
+
+
+def column(write: Callable[[float], str], result: float, values: Sequence[float], most: int) -> Equation:
+    """Add up a table's column, which lists so many values and then the rest together."""
+    return total(write(result), *map(write, values[:most]), write(math.fsum(values[most:])))
 
 
 def difference(result: str, first: str, second: str) -> Equation:
@@ -54,6 +65,31 @@ def quotient(result: str, top: str, *bottom: str) -> Equation:
 
 def root(result: str, square: str) -> Equation:
     return Equation(f"√{square}", math.sqrt(_read(square)), result)
+
+
+def squares(result: str, *values: str, rest: str = "") -> Equation:
+    """Add up squares, and perhaps the sum of some more.
+
+    >>> print(squares("0.25", "+0.30", "−0.40"), "and", squares("1.11", "0.33", rest="1.00"))
+    0.30² + (−0.40)² = 0.25 and 0.33² + 1.00 ≈ 1.11
+    """
+    work = " + ".join([*(f"{_operand(value)}²" for value in values), *([rest] if rest else [])])
+    return Equation(work, math.fsum(_read(value) ** 2 for value in values) + _read(rest or "0"), result)
+
+
+def weighted(result: str, terms: Sequence[tuple[str, str]], start: str = "", damping: str = "") -> Equation:
+    """Average values by their weights, which are given first, and perhaps add that to a start.
+
+    >>> print(weighted("2.59", [("+0.59", "3"), ("+0.41", "2")]))
+    (0.59 × 3 + 0.41 × 2) ÷ (0.59 + 0.41) = 2.59
+    >>> print(weighted("3.33", [("−0.50", "−1.00")], start="3.00", damping="1"))
+    3.00 + ((−0.50) × (−1.00)) ÷ (0.50 + 1) ≈ 3.33
+    """
+    sizes = [weight.lstrip("+" + MINUS) for weight, _ in terms] + ([damping] if damping else [])
+    top = " + ".join(f"{_operand(weight)} × {_operand(value)}" for weight, value in terms)
+    divisor = math.fsum(map(_read, sizes))
+    average = math.fsum(_read(weight) * _read(value) for weight, value in terms) / divisor if divisor else math.inf
+    return Equation(f"{start and start + ' + '}({top}) ÷ ({' + '.join(sizes)})", _read(start or "0") + average, result)
 
 
 def _operand(text: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from webapp.model.method import Method
+
 MINUS = "−"
 
 
@@ -30,6 +32,10 @@ class Numbers:
         values = list(values)
         exact = all(abs(value - round(value, self.decimals)) < 1e-9 for value in values)
         return self if exact else Numbers(self.decimals + 2)
+
+    def similarities(self, method: Method) -> "Numbers":
+        """Shrinkage makes every similarity small, so it brings two more decimals."""
+        return Numbers(self.decimals + 2 * bool(method.shrinkage))
 
     @staticmethod
     @lru_cache(maxsize=256)  # a table has few different ratings

@@ -1,16 +1,20 @@
-"""One similarity: its two vectors, their products and the angle between them."""
+"""One similarity: its two vectors, their products and lengths, and the angle between them."""
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from webapp.model.fit import Fit
+from webapp.model.ratings import Index, Ratings, Vector
 from webapp.model.working import Pair
+from webapp.page import equations
 from webapp.page.numbers import Numbers
 from webapp.page.scene import Cell
 from webapp.page.scoring import largest
+from webapp.store.document import Axis
 
 
 class Product(NamedTuple):
@@ -20,12 +24,23 @@ class Product(NamedTuple):
     product: float
 
 
+class Entry(NamedTuple):
+    """One number of a vector: a rating less its center."""
+
+    cell: Cell
+    rating: float
+    center: float
+    value: float
+
+
 @dataclass(frozen=True)
 class WorkedPair:
+    fit: Fit
     pair: Pair
     products: list[Product]
     rest: float  # the sum of the products that are not listed
     fine: Numbers  # how to write the products
+    most: int
 
     @property
     def shared(self) -> int:
@@ -44,6 +59,30 @@ class WorkedPair:
         """Each vector's sum of squares."""
         return [length**2 for length in self.pair.lengths]
 
+    @cached_property
+    def vectors(self) -> list[dict[int, Entry]]:
+        """Every entry that counts in each vector's length, by the line that it stands on."""
+        return [self._vector(line) for line in (self.pair.first, self.pair.second)]
+
+    @cached_property
+    def unshared(self) -> list[int]:
+        """The listed lines that only one of the two has, but which count in its length."""
+        return sorted(self.vectors[0].keys() ^ self.vectors[1].keys())[: self.most - len(self.products)]
+
+    def listed(self, side: int) -> list[Entry]:
+        lines = [*(each.line for each in self.products), *self.unshared]
+        return [self.vectors[side][line] for line in lines if line in self.vectors[side]]
+
+    def unlisted_squares(self, side: int) -> tuple[int, float]:
+        """Return how many of a vector's entries are not listed, and the sum of their squares."""
+        listed = self.listed(side)
+        return len(self.vectors[side]) - len(listed), self.squares[side] - sum(each.value**2 for each in listed)
+
+    def sum_of_squares(self, side: int, f: Numbers) -> equations.Equation:
+        count, rest = self.unlisted_squares(side)
+        values = [f(each.value) for each in self.listed(side)]
+        return equations.squares(self.fine(self.squares[side]), *values, rest=self.fine(rest) if count else "")
+
     @property
     def degrees(self) -> float:
         return math.degrees(math.acos(max(-1, min(1, self.pair.cosine or 0))))
@@ -53,12 +92,33 @@ class WorkedPair:
         return math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees))
 
     def entries(self, between_movies: bool) -> dict[Cell, float]:
-        """Return the value that each shared cell puts into its vector."""
-        return {
-            (other, line) if between_movies else (line, other): value
-            for line, vector in zip((self.pair.first, self.pair.second), self.pair.vectors.tolist(), strict=True)
-            for other, value in zip(self.pair.shared.tolist(), vector, strict=True)
-        }
+        """Return the value that each cell puts into its vector."""
+        return {each.cell: each.value for vector in self.vectors for each in vector.values()}
+
+    def _vector(self, line: int) -> dict[int, Entry]:
+        method = self.fit.method
+        axis: Axis = "movie" if method.between == "movies" else "user"
+        own = ratings_of(self.fit, axis, line, None if method.whole_lengths else self.pair.shared)
+        others = own.users if axis == "movie" else own.movies
+        cells = zip(own.users.tolist(), own.movies.tolist(), strict=True)
+        parts = zip(others.tolist(), cells, own.values.tolist(), _centers(self.fit, own).tolist(), strict=True)
+        return {other: Entry(cell, rating, center, rating - center) for other, cell, rating, center in parts}
+
+
+def ratings_of(fit: Fit, axis: Axis, line: int, among: Index | None = None) -> Ratings:
+    """Return a user's or a movie's training ratings: all of them, or those on some lines across."""
+    own = fit.training.where((fit.training.users if axis == "user" else fit.training.movies) == line)
+    return own if among is None else own.where(np.isin(own.movies if axis == "user" else own.users, among))
+
+
+def _centers(fit: Fit, own: Ratings) -> Vector:
+    center, training = fit.method.center, fit.training
+    if center == "baseline":
+        return fit.start(own.users, own.movies)
+    if center in ("user-mean", "movie-mean"):
+        groups, wanted = (training.users, own.users) if center == "user-mean" else (training.movies, own.movies)
+        return np.asarray(np.bincount(groups, training.values)[wanted] / np.bincount(groups)[wanted], np.float64)
+    return np.full(len(own), own.values.mean() if center == "shared-mean" and len(own) else 0.0)
 
 
 def worked_pair(fit: Fit, first: int, second: int, numbers: Numbers, most: int) -> WorkedPair:
@@ -67,4 +127,4 @@ def worked_pair(fit: Fit, first: int, second: int, numbers: Numbers, most: int) 
     listed = largest(np.abs(products), most - 1) if len(products) > most else np.arange(len(products))
     rows = [Product(int(pair.shared[n]), pair.vectors[0, n], pair.vectors[1, n], products[n]) for n in listed]
     fine = numbers.fitting([*products[listed], pair.product, *(length**2 for length in pair.lengths)])
-    return WorkedPair(pair, rows, pair.product - float(products[listed].sum()), fine)
+    return WorkedPair(fit, pair, rows, pair.product - float(products[listed].sum()), fine, most)

@@ -13,7 +13,7 @@ from webapp.model.fit import Fit, Predictor
 from webapp.model.scores import TINY
 from webapp.model.working import Term, Working
 from webapp.page.axis import NumberLine
-from webapp.page.equations import Equation, total
+from webapp.page.equations import Equation, total, weighted
 from webapp.page.numbers import Numbers
 from webapp.page.scene import Cell
 
@@ -122,6 +122,23 @@ class Prediction:
     def last_clip(self) -> Step | None:
         """The step that clips the result, which gives the result away."""
         return next((step for step in self.steps[-2:-1] if step.kind == "clip"), None)
+
+    def formula(self, f: Numbers) -> Equation | None:
+        """Write out the neighborhood's formula with its numbers in, before clipping, if it has a few terms."""
+        method, working = self.fit.method, self.working
+        if not 0 < len(self.used) <= self.most_terms:
+            return None
+        values = [f.exact(term.rating) if self.averages_ratings else f(term.error or 0) for term in self.used]
+        start = "" if self.averages_ratings else f(working.start)
+        damping = f.exact(method.damping) if start and method.damping else ""
+        # A tiny similarity needs more decimals, or the formula would not give its result.
+        for more in (0, 2, 4, 8):
+            write = Numbers(f.similarities(method).decimals + more)
+            terms = [(write(term.similarity), value) for term, value in zip(self.used, values, strict=True)]
+            formula = weighted(f(working.raw_neighborhood), terms, start, damping)
+            if abs(formula.computed - working.raw_neighborhood) < 2 * 10**-f.decimals:
+                break
+        return formula
 
     def unclipped_sum(self, f: Numbers) -> Equation:
         """Write out the sum that leads to the prediction, before any last clipping."""

@@ -27,6 +27,9 @@ SUBJECTS: dict[str, tuple[Axis | None, ...]] = {
     "neighbors": (),  # the selected prediction, with every neighbor listed
     "user": ("user",),
     "movie": ("movie",),
+    "user-average": ("user",),
+    "movie-average": ("movie",),
+    "shared-average": (None, None),  # the first one's, over the cells that it shares with the second
     "error": ("user", "movie"),
     "pair": (None, None),
     "recommend": ("user",),
@@ -95,6 +98,11 @@ class Scene:
         return len(self.table.ratings) <= MAX_REFIT_RATINGS
 
     @property
+    def most_rows(self) -> int:
+        """How many rows of working an explanation lists. A screen that is only watched does not scroll."""
+        return 40 if self.links else 6
+
+    @property
     def whole_digits(self) -> int:
         """How many digits a prediction can have before its point."""
         return len(str(int(max(abs(self.table.scale.low), abs(self.table.scale.high)))))
@@ -121,8 +129,7 @@ class Scene:
         return Numbers(self.view.decimals)
 
     def similarity(self, value: float) -> str:
-        """Write a similarity. Shrinkage makes them all small, so it brings two more decimals."""
-        return Numbers(self.view.decimals + 2 * bool(self.method.shrinkage)).signed(value)
+        return self.numbers.similarities(self.method).signed(value)
 
     @cached_property
     def cell(self) -> Cell | None:
@@ -169,7 +176,11 @@ class Scene:
             for axis, text in zip(SUBJECTS[kind], ids, strict=True)
         ]
         lines = [line for line in found if line is not None]
-        return (kind, lines) if len(lines) == len(ids) and (kind != "pair" or lines[0] != lines[1]) else None
+        return (
+            (kind, lines)
+            if len(lines) == len(ids) and (SUBJECTS[kind] != (None, None) or lines[0] != lines[1])
+            else None
+        )
 
     def why(self, kind: str, *lines: int) -> str:
         """Return the part of a view that opens a number."""

@@ -7,16 +7,17 @@ import numpy as np
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit
-from webapp.model.ratings import Index
-from webapp.page.pair import worked_pair
+from webapp.model.ratings import Index, Ratings
+from webapp.page.pair import ratings_of, worked_pair
 from webapp.page.predictors import UNITS, prediction
 from webapp.page.predictors.baseline import baseline_error, shares_of_biases
 from webapp.page.predictors.mean import shares_of_mean, worked_mean
 from webapp.page.scene import Scene
 from webapp.page.scoring import largest
 from webapp.page.unit import Sources
+from webapp.store.document import Axis
 
-LISTED = 10
+RECOMMENDED = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Why:
     template: str
     subject: object = None
     sources: Sources = field(default_factory=Sources)
+
+
+@dataclass(frozen=True)
+class Average:
+    axis: Axis
+    line: int
+    ratings: Ratings
+    shared_with: int | None
 
 
 @dataclass(frozen=True)
@@ -44,11 +53,18 @@ def explain(scene: Scene, rows: Index, columns: Index) -> Why:
         case ("user" | "movie" as kind, [line]):
             bias = bias_working(fit, "user" if kind == "user" else "movie", line)
             return Why("bias", bias, replace(shares_of_biases(bias), named=((bias.axis, line),)))
+        case (kind, [line, *other]) if kind.endswith("-average"):
+            axis: Axis = scene.compared if other else "user" if kind == "user-average" else "movie"
+            own = ratings_of(fit, axis, line, fit.pair(line, other[0]).shared if other else None)
+            if len(own):
+                cells = zip(own.users.tolist(), own.movies.tolist(), strict=True)
+                sources = Sources(dict(zip(cells, (own.values / len(own)).tolist(), strict=True)), ((axis, line),))
+                return Why("average", Average(axis, line, own, other[0] if other else None), sources)
         case ("error", [row, column]) if error := baseline_error(fit, (row, column)):
             baseline = prediction(evaluation, fit, error.cell, "baseline", most_terms=1)
             return Why("error", (error, baseline), Sources({error.cell: error.error}))
         case ("pair", [first, second]):
-            pair = worked_pair(fit, first, second, scene.numbers, LISTED)
+            pair = worked_pair(fit, first, second, scene.numbers, scene.most_rows)
             named = (scene.compared, first), (scene.compared, second)
             return Why("pair", pair, Sources({**pair.entries(scene.compared == "movie")}, named))
         case ("recommend", [row]):
@@ -65,4 +81,4 @@ def _recommendations(scene: Scene, evaluation: Evaluation, fit: Fit, row: int) -
     movies = np.arange(evaluation.ratings.shape[1])
     blank = movies[evaluation.ratings.find(row, movies) < 0]
     values = fit.predict(scene.view.predictor, np.full(len(blank), row), blank)
-    return Recommendations(row, [(int(blank[n]), values[n]) for n in largest(values, LISTED)], len(blank))
+    return Recommendations(row, [(int(blank[n]), values[n]) for n in largest(values, RECOMMENDED)], len(blank))
