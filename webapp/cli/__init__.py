@@ -8,11 +8,15 @@ from webapp.model.errors import InputError
 def main() -> None:
     arguments = sys.argv[1:]
     try:
-        # Each command is imported on demand, so that neither waits for the other's libraries.
+        # Each command is imported on demand, so that none waits for another's libraries.
         if arguments[:1] == ["evaluate"]:
             from webapp.cli import evaluate
 
             evaluate.run(arguments[1:])
+        elif arguments[:1] == ["exercises"]:
+            from webapp.cli import exercises
+
+            exercises.run(arguments[1:])
         else:
             from webapp.cli import serve
 

@@ -144,10 +144,19 @@ class Calculation:
         working, by_errors = self.working(*question.cell), self.method.combine == "errors"
         used = [term for term in working.terms if term.rating is not None]
         value = working.raw_neighborhood + (self.drift("baseline", *question.cell) if by_errors or not used else 0)
-        for term in used:
+        weights = [self._weight(question, term) if len(used) > 1 else term.similarity for term in used]
+        divisor = working.divisor + (sum(map(abs, weights)) - sum(abs(term.similarity) for term in used))
+        for term, weight in zip(used, weights, strict=True):
             drift = self.drift("error", term.user, term.movie) if by_errors else 0
-            value += change(term, term.contribution + term.similarity * drift / working.divisor) - term.contribution
+            share = (weight / term.similarity) * (working.divisor / divisor)
+            value += change(term, term.contribution * share + weight * drift / divisor) - term.contribution
         return self.clip(value)
+
+    def _weight(self, question: Question, term: Term) -> float:
+        if "similarity" not in self._changes:
+            return term.similarity
+        line = question.cell[self.method.between == "movies"]
+        return self(Question.about("similarity", self.method, line, term.neighbor)) or term.similarity
 
     @cached_property
     def test(self) -> Ratings:

@@ -199,7 +199,7 @@ MISTAKES = (
     Mistake(
         "one-bias",
         ("baseline",),
-        ("error", "rmse"),
+        ("error",),
         "leaving out the movie's bias",
         "Left out the movie's bias",
         ONE_BIAS_HINT,
@@ -209,7 +209,7 @@ MISTAKES = (
     Mistake(
         "one-bias",
         ("baseline",),
-        ("error", "rmse"),
+        ("error",),
         "leaving out the user's bias",
         "Left out the user's bias",
         ONE_BIAS_HINT,

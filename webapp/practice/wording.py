@@ -29,6 +29,17 @@ def prompt(table: Table, question: Question) -> str:
     return _filled(SKILLS[question.skill].prompt, table, question)
 
 
+def hint(table: Table, question: Question) -> str:
+    """Help with a wrong answer that no mistake explains."""
+    return _filled(SKILLS[question.skill].hint, table, question)
+
+
+def choices(table: Table, question: Question) -> list[tuple[int, str]]:
+    """Return the answers to choose from, with their names, or none where the answer is a number."""
+    names = compared_names(table) if SKILLS[question.skill].choice else ()
+    return [(line, name) for line, name in enumerate(names) if line != question.line]
+
+
 def answer_text(table: Table, question: Question, value: float, decimals: int = 2) -> str:
     """Write an answer, right or wrong: a number, or a neighbor's name."""
     return compared_names(table)[int(value)] if SKILLS[question.skill].choice else written(value, decimals)
@@ -44,7 +55,7 @@ def feedback(table: Table, question: Question, verdict: Verdict) -> Feedback:
             f"{answer} follows from your earlier answer.", "This step is sound, and the slip came before it."
         )
     if not (named := verdict.mistakes[:2]):
-        return Feedback(f"{answer} is not right.", _filled(SKILLS[question.skill].hint, table, question))
+        return Feedback(f"{answer} is not right.", hint(table, question))
     ways = ", or by ".join(mistake.by for mistake in named)
     return Feedback(f"{answer} is what you get by {ways}.", " ".join(mistake.hint for mistake in named))
 

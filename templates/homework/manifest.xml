@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<manifest identifier="{{ order.identity }}_manifest" xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1">
+  <metadata><schema>IMS Content</schema><schemaversion>1.1.3</schemaversion></metadata>
+  <organizations/>
+  <resources>
+    <resource identifier="{{ order.identity }}" type="imsqti_xmlv1p2" href="{{ order.identity }}.xml">
+      <file href="{{ order.identity }}.xml"/>
+    </resource>
+  </resources>
+</manifest>
