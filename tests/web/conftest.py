@@ -8,7 +8,7 @@ from webapp.web.server.listener import Listener, bind
 
 @pytest.fixture
 def app(tmp_path):
-    app = create_app(tmp_path)
+    app = create_app(tmp_path, threads=True)
     open_classroom(app).sharing.host = "127.0.0.1"
     yield app
     close_app(app)
@@ -17,7 +17,7 @@ def app(tmp_path):
 @pytest.fixture
 def link(app):
     lab = app.extensions["lab"]
-    listener = Listener(Gateway(app, lab.hub, "instructor"), bind("127.0.0.1", 0))
+    listener = Listener(Gateway(app, "instructor"), bind("127.0.0.1", 0))
     yield f"http://127.0.0.1:{listener.port}/?key={lab.keys.launch}"
     listener.close()
 

@@ -178,3 +178,13 @@ def test_odd_names_and_fields_leave_a_table_that_exports_and_imports_again(instr
     for kind, name in (("file", "t.ratings.json"), ("table", "t.csv")):
         instructor.load(instructor.http.get(f"{instructor.path}/download/{kind}").content, name)
         assert instructor.csv() == stored and "\nAda," in stored
+
+
+def test_a_textbook_example_opens_as_its_book_has_it(instructor):
+    edited = instructor.path
+    instructor.rate(0, 0, "1")
+    instructor.act("/examples/lecture")
+    fresh = instructor.path
+    assert fresh != edited and scores(instructor.get())[2] == "0.6839"
+    instructor.act("/examples/lecture")
+    assert instructor.path == fresh

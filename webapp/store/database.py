@@ -102,7 +102,7 @@ class Database:
         except BaseException as error:
             self.close()
             if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-                raise InUseError(f"Another program has {path} open. Close it, or use another --data-dir.") from error
+                raise InUseError(f"Another program has {path} open.") from error
             raise
 
     def _prepare(self, path: Path) -> None:

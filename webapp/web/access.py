@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from webapp.store.document import Document
 from webapp.web.lab import INSTRUCTOR, lab
-from webapp.web.server.gateway import MAX_BODY, Door, visit
+from webapp.web.visit import MAX_BODY, Door, visit
 
 # Routes that need no cookie, for each door. They give away nothing without the key or the code.
 OPEN: dict[Door, set[str]] = {

@@ -7,8 +7,10 @@ from cachetools import LRUCache
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
+from webapp.files.source import MAX_BYTES
 from webapp.model.errors import InputError
 from webapp.page.render import ASSETS, TEMPLATES
+from webapp.store.database import DiskFull
 from webapp.web import access
 from webapp.web.lab import Lab
 from webapp.web.routes import (
@@ -21,22 +23,26 @@ from webapp.web.routes import (
     tables,
     workbench,
 )
-from webapp.web.server.gateway import visit
+from webapp.web.visit import visit
 
 FEATURES = entrance, workbench, stream, tables, dialogs, plots, imports, exports
 
 
-def create_app(folder: Path) -> Flask:
-    """Make the app for one person. `classroom.opening.open_classroom` lets a class join it."""
+def create_app(folder: Path, threads: bool = False) -> Flask:
+    """Make the app for one person. `classroom.opening.open_classroom` lets a class join it.
+
+    It opens no socket. Unless it may use threads, each fit runs within the request that needs it.
+    """
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and then no module loads
     app = Flask(__name__, static_folder=ASSETS / "static")
-    app.extensions["lab"] = Lab(folder)
+    app.extensions["lab"] = Lab(folder, threads)
     app.jinja_env = TEMPLATES  # type: ignore[assignment]  # Flask needs nothing of its own subclass
     app.extensions["uploads"] = LRUCache(2)
     access.protect(app)
     for feature in FEATURES:
         app.register_blueprint(feature.blueprint)
     app.register_error_handler(InputError, lambda error: _problem(str(error), 422))
+    app.register_error_handler(DiskFull, lambda error: _problem(str(error), 507))
     app.register_error_handler(HTTPException, _refusal)
     return app
 
@@ -52,7 +58,9 @@ def _refusal(error: HTTPException) -> Response:
         if student
         else "Open the link that Ratings Lab printed in the terminal where it was started. The link holds the key.",
         404: "There is no such table or page here.",
-        413: "That is too much to send at once." if student else "That is too large. The limit is 64 MB.",
+        413: "That is too much to send at once."
+        if student
+        else f"That is too large. The limit is {MAX_BYTES >> 20} MB.",
         429: "You are going too fast. Wait a moment.",
         500: "Something went wrong. The terminal where Ratings Lab runs has the details.",
     }

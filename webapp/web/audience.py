@@ -24,6 +24,10 @@ class Audience:
     def changed(self, table_id: str = "") -> None:
         """Hear that a table has a new revision or, with no table, that a fit is ready."""
 
+    def follows(self, table_id: str) -> bool:
+        """Say whether a class is watching a table."""
+        return False
+
     def hidden(self, document: Document) -> CellIds:
         """Return the ratings that no screen may show."""
         return ()

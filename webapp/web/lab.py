@@ -1,6 +1,7 @@
 """Everything that one running server holds, and the steps that its routes share."""
 
 import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,30 +15,38 @@ from webapp.page.scene import Scene
 from webapp.page.view import View
 from webapp.page.window import Order
 from webapp.store.change import among
-from webapp.store.database import Database
+from webapp.store.database import Database, DiskFull
 from webapp.store.document import Document, Lines, make_cells
 from webapp.store.history import Author, History
 from webapp.store.tables import Tables
 from webapp.web.audience import Audience, CellIds
-from webapp.web.fits import Fits
+from webapp.web.fits import Fits, fitted
 from webapp.web.keys import Keys
 from webapp.web.server.live import Hub
+from webapp.web.visit import visit
 
 INSTRUCTOR = "instructor"
+DATABASE = "ratings-lab.sqlite"
 
 
 class Lab:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: bool = False) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.keys = Keys.load(folder)
-        self.database = Database(folder / "ratings-lab.sqlite")
+        self.database = Database(folder / DATABASE)
         self.tables = Tables(self.database)
         self.history = History(self.database, self.tables)
         self.hub = Hub()
         self.audience = Audience()
-        # Copies have their own cache and worker, so that they neither evict nor delay the instructor's fits.
-        self._fits = Fits(tables=4, workers=2, on_ready=lambda: self.audience.changed())
-        self._copy_fits = Fits(tables=40, workers=1)
+        # There are more workers than tables that an instructor could have on screen, so none waits behind another.
+        self._fits = Fits(
+            room=450_000,
+            workers=16 * threads,
+            on_news=lambda: self.audience.changed(),
+            watched=lambda table_id: self.audience.follows(table_id),
+        )
+        # Copies have their own room and worker, so that they neither evict nor delay the instructor's fits.
+        self._copy_fits = Fits(room=1_000_000, workers=1 * threads, patience=0.025)
         self._orders: LRUCache[str, tuple[Lines, Lines, Order, Order]] = LRUCache(8)
         self._ordering = threading.Lock()
 
@@ -49,10 +58,18 @@ class Lab:
 
     def table(self, table_id: str) -> Document | None:
         """Return a table with every rating that students have sent to it."""
-        with self.database.if_room():
+        with suppress(DiskFull):  # they then wait where they are
             if self.audience.gather(table_id):
-                self.changed(table_id)
+                return self.changed(table_id)
         return self.tables.get(table_id)
+
+    def whole(self, table_id: str) -> Document:
+        """Return a table to export. It has the students' last ratings even if there is no room to put them in."""
+        with self.database.if_room():
+            self.audience.gather(table_id)
+            document = self.tables.get(table_id)
+        assert document is not None
+        return document
 
     def last_used(self) -> Document:
         """Return the instructor's table to open on. Where there is none, make the first example."""
@@ -70,7 +87,12 @@ class Lab:
     def scene(self, document: Document, view: View, wait: float | None = None) -> Scene:
         hidden = self.audience.hidden(document)
         document = _blanked(document, hidden)
-        result = (self._fits if document.owner == INSTRUCTOR else self._copy_fits).latest(document, hidden, wait)
+        fits = self._fits if document.owner == INSTRUCTOR else self._copy_fits
+        # Students share two threads, so none may wait for the instructor's fit, or in the queue of copies.
+        impatient = visit().door == "student" and (fits is self._fits or wait is not None)
+        result = fits.latest(document, hidden, 0 if impatient else wait)
+        if wait and fits is self._copy_fits and not (result and result.document.revision >= document.revision):
+            result = fitted(document, result)
         if result and result.document.revision > document.revision:
             document = result.document
         if result and not (result.document.users.same(document.users) and result.document.movies.same(document.movies)):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from flask import Response, abort, make_response, render_template, request
@@ -12,7 +13,7 @@ from webapp.page.scene import Scene
 from webapp.page.view import View
 from webapp.web.access import own_table, person
 from webapp.web.lab import lab
-from webapp.web.server.gateway import visit
+from webapp.web.visit import visit
 
 Edit = dict[str, Any]
 # How long a page that shows stale numbers is kept waiting for new ones, before it asks again.
@@ -36,8 +37,8 @@ def current_scene() -> Scene:
     return scene
 
 
-def receive_edits(store: Callable[[str, Edit], str | None]) -> dict[str, str]:
-    """Store the request's edits in order, with one write to the disk, and return why any were refused."""
+def receive_edits(store: Callable[[str, Edit], str | None], locked: bool = True) -> dict[str, str]:
+    """Store the request's edits in order, in one transaction if `locked`, and return why any were refused."""
     try:
         edits = [
             (str(edit["id"]).encode("ascii")[:64].decode(), dict(edit)) for edit in json.loads(request.form["edits"])
@@ -47,7 +48,7 @@ def receive_edits(store: Callable[[str, Edit], str | None]) -> dict[str, str]:
     if len(edits) > EDITS_PER_REQUEST:
         abort(413)
     lab().audience.charge(person(), len(edits) // 2)
-    with lab().database.transaction():
+    with lab().database.transaction() if locked else nullcontext():
         return {edit_id: problem for edit_id, edit in edits if (problem := store(edit_id, edit))}
 
 

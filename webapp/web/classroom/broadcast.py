@@ -44,7 +44,7 @@ class Broadcast:
         with self._lock:
             version, state = room.versions["class"], room.state
             document = lab.table(state.table) if room.sharing.listener else None
-            scene = lab.scene(document, View.parse(state.view)) if document and not document.deleted else None
+            scene = lab.scene(document, View.parse(state.view), wait=0) if document and not document.deleted else None
             source = state, version, scene and (scene.document.revision, scene.hidden, scene.stale)
             if source != self._rendered[0]:
                 frame = Frame(tab="follow", parts=room.part)
@@ -67,6 +67,9 @@ class Broadcast:
             try:
                 for activity in self._room.activities.values():
                     activity.catch_up()
+                # A quick fit is waited for here, and not under the lock that students' requests need.
+                if shared := self._room.lab.table(self._room.state.table):
+                    self._room.lab.scene(shared, View())
                 self.refresh()
             except Exception:  # the next change may well render, and the class must not be left frozen
                 self._logger.exception("The shared screen could not be rendered.")

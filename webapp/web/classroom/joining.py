@@ -9,7 +9,7 @@ from webapp.web.access import admit, matches, person
 from webapp.web.classroom.limits import MAX_STUDENTS
 from webapp.web.classroom.room import classroom
 from webapp.web.lab import lab
-from webapp.web.server.gateway import visit
+from webapp.web.visit import visit
 
 blueprint = Blueprint("joining", __name__)
 LONGEST_QUEUE = 10

@@ -143,6 +143,9 @@ class Classroom(Audience):
         if table_id in ("", self.state.table):
             self.news.set()
 
+    def follows(self, table_id: str) -> bool:
+        return table_id == self.state.table
+
     def hidden(self, document: Document) -> CellIds:
         return tuple(cell for activity in self.activities.values() for cell in activity.hidden(document))
 

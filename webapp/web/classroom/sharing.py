@@ -42,7 +42,7 @@ class Sharing:
                 if self.fixed_port:
                     raise
                 bound = bind(self.host, 0)
-            self.listener = Listener(Gateway(self._app, self._hub, "student"), bound)
+            self.listener = Listener(Gateway(self._app, "student"), bound)
             self.started = time.monotonic()
             addresses = [address for address, _ in self.addresses()] or ["127.0.0.1"]
             chosen = self._classroom.state.address

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.web.access import admit, matches, person
 from webapp.web.lab import INSTRUCTOR, lab
-from webapp.web.server.gateway import visit
+from webapp.web.visit import visit
 
 blueprint = Blueprint("entrance", __name__)
 

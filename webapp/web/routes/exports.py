@@ -25,7 +25,7 @@ def download(table_id: str, kind: str) -> Response:
         del response.headers["Content-Length"]
         return response
     # The instructor's own copy of the data is whole, even while the class is guessing.
-    table = (own_table() if person() == INSTRUCTOR else lab().visible(own_table())).table
+    table = (lab().whole(table_id) if person() == INSTRUCTOR else lab().visible(own_table())).table
     if kind == "table":
         return attachment(export.table_csv(table), table.name + ".csv", "text/csv")
     return attachment(export.table_file(table), table.name + ".ratings.json", "application/json")

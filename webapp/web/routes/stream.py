@@ -4,7 +4,7 @@ from flask import Blueprint, request
 
 from webapp.web.access import own_table
 from webapp.web.lab import lab
-from webapp.web.server.gateway import visit
+from webapp.web.visit import visit
 
 blueprint = Blueprint("stream", __name__)
 

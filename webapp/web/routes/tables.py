@@ -39,11 +39,13 @@ def new() -> Response:
 
 @blueprint.post("/examples/<key>")
 def example(key: str) -> Response:
-    """Open the table that was made from an example, making it if there is none."""
+    """Open an example as its book has it, in a new table if the earlier one has been changed."""
     if key not in EXAMPLES:
         abort(404)
-    made = [each.id for each in lab().tables.owned_by(INSTRUCTOR) if each.origin == key and not each.deleted]
-    return go_to(f"/tables/{made[0] if made else lab().tables.create(EXAMPLES[key].table(), INSTRUCTOR, key).id}")
+    tables, book = lab().tables, EXAMPLES[key]
+    made = (tables.get(each.id) for each in tables.owned_by(INSTRUCTOR) if each.origin == key and not each.deleted)
+    unchanged = next((document for document in made if document and book.is_unchanged(document.table)), None)
+    return go_to(f"/tables/{(unchanged or tables.create(book.table(), INSTRUCTOR, key)).id}")
 
 
 @blueprint.post("/tables/<table_id>/duplicate")

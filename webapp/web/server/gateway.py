@@ -5,58 +5,54 @@ A request crosses to a thread and back once. a2wsgi's own middleware crosses fiv
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from io import BytesIO
-from typing import Any, Literal
+from typing import Any
 
 from a2wsgi.wsgi import build_environ
-from flask import Flask, request
+from flask import Flask
 from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import ClosingIterator
 
-from webapp.web.server.live import Hub, Subscription
+from webapp.web.lab import Lab
+from webapp.web.server.live import Subscription
+from webapp.web.visit import MAX_BODY, Door, Visit
 
-Door = Literal["instructor", "student"]
 Event = dict[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
 
 # Each door has its own threads, so that students cannot take the instructor's.
 WORKERS = {"instructor": 16, "student": 2}
-# The instructor's has room for the largest file and the form around it.
-MAX_BODY = {"instructor": 65 * 2**20, "student": 128 * 1024}
-
-
-@dataclass
-class Visit:
-    door: Door
-    delay: float = 0  # seconds to hold the reply back
-    subscription: Subscription | None = None  # turns the reply into an event stream
-
-
-def visit() -> Visit:
-    found: Visit = request.environ["asgi.scope"]["visit"]
-    return found
 
 
 class Gateway:
-    def __init__(self, app: Flask, hub: Hub, door: Door) -> None:
-        self._app = app
-        self._hub = hub
-        self._door = door
+    def __init__(self, app: Flask, door: Door) -> None:
+        lab: Lab = app.extensions["lab"]
+        self._app, self._hub, self._database, self._door = app, lab.hub, lab.database, door
         self._workers = ThreadPoolExecutor(WORKERS[door], door)
+        self._syncer = ThreadPoolExecutor(1, "sync")
 
     def close(self) -> None:
         self._workers.shutdown(wait=False)
+        self._syncer.shutdown(wait=False)
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
-        orders = scope["visit"] = Visit(self._door)
         body: Any = await _read(receive, MAX_BODY[self._door])
+        if body is None:
+            return None
+        environ: Any = build_environ(scope, body)
+        # The body is whole by now, even if it came in chunks.
+        environ.pop("HTTP_TRANSFER_ENCODING", None)
+        environ["CONTENT_LENGTH"] = str(body.getbuffer().nbytes)
+        orders = environ["visit"] = Visit(self._door)
         in_thread = asyncio.get_running_loop().run_in_executor
-        start, whole, pieces = await in_thread(self._workers, self._respond, build_environ(scope, body))
+        start, whole, pieces = await in_thread(self._workers, self._respond, environ, time.monotonic())
+        if orders.written:
+            await in_thread(self._syncer, self._database.sync, orders.written)
         if orders.subscription:
             return await self._stream(orders.subscription, scope, receive, send)
         if orders.delay:
@@ -66,9 +62,12 @@ class Gateway:
             await send({"type": "http.response.body", "body": piece, "more_body": True})
         return await send({"type": "http.response.body", "body": whole})
 
-    def _respond(self, environ: Any) -> tuple[Event, bytes, Iterator[bytes] | None]:
+    def _respond(self, environ: Any, arrived: float) -> tuple[Event, bytes, Iterator[bytes] | None]:
         """Return a reply's head with its whole body, or with the pieces of a download that is still being made."""
+        environ["visit"].waited = time.monotonic() - arrived
         body, status, headers = run_wsgi_app(self._app, environ)
+        if environ["REQUEST_METHOD"] == "POST":
+            environ["visit"].written = self._database.written()
         encoded = [(name.lower().encode(), value.encode("latin-1")) for name, value in headers]
         start = {"type": "http.response.start", "status": int(status[:3]), "headers": encoded}
         if "Content-Length" not in headers:
@@ -97,11 +96,13 @@ class Gateway:
         await send({"type": "http.response.body"})
 
 
-async def _read(receive: Receive, limit: int) -> BytesIO:
+async def _read(receive: Receive, limit: int) -> BytesIO | None:
     """Collect a body before Flask sees it, so that a stalled phone holds no thread. Flask refuses a long one."""
     body, more = BytesIO(), True
     while more and body.tell() <= limit:
         event = await receive()
+        if event["type"] == "http.disconnect":
+            return None
         body.write(event.get("body", b""))
         more = event.get("more_body", False)
     body.seek(0)
