@@ -7,7 +7,7 @@ from cachetools import LRUCache
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from webapp.files.source import MAX_BYTES
+from webapp.files.reader import MAX_BYTES
 from webapp.model.errors import InputError
 from webapp.page.render import ASSETS, TEMPLATES
 from webapp.store.database import DiskFull
