@@ -2,26 +2,38 @@
 // current view, and its reply is the whole screen. So edits land in order, and no reply overtakes another.
 
 import htmx from "../vendor/htmx.js";
-import { byId, emit, on, screen } from "./dom.js";
+import { byId, emit, isStudent, on, screen } from "./dom.js";
 import * as outbox from "./outbox.js";
-import { path, view, windowName } from "./view.js";
+import { arrive, destination, go, path, stay, view, windowName } from "./view.js";
+import { ask, href } from "./wire.js";
 
 const RETRY_MS = 1000;
 const SLOW_MS = 4000;
 const GIVE_UP_MS = 30000;
+const NOT_NOW = [429, 503, 507]; // too fast, too busy, or a full disk: the same request will do later
+const TRIES = 3; // for an edit on which the server fails
 
 let flight = null;
 let wanted = null; // why the screen must be fetched: "look", "refresh", or "wait" for a running fit
 let retry;
 let claim = "claim" in document.body.dataset;
+let markup; // the screen as the server last gave it
+let prepare;
 const waiting = [];
 
-/** Queue an edit, and return its id. The "settled" event tells how it went. */
-export function send(edit, to = path) {
-  const id = outbox.add(to, edit);
-  emit("queued", edit);
+/** Null when all is well, "" when the server is away, or else what it said. */
+export let trouble = null;
+
+/**
+ * Queue an edit for the screen in sight and return its id. The "settled" event tells how it went.
+ * While edits cannot get through, only one that the page itself draws (`shown`) is taken.
+ */
+export function send(edit, { to = path, shown = false } = {}) {
+  if (!shown && (trouble === "" || (trouble && outbox.pending.length))) return void emit("declined", edit);
+  const entry = outbox.add(to, edit, shown);
+  emit("queued", entry.edit);
   queueMicrotask(pump);
-  return id;
+  return entry.edit.id;
 }
 
 export function refresh(reason = "refresh") {
@@ -29,106 +41,149 @@ export function refresh(reason = "refresh") {
   queueMicrotask(pump);
 }
 
-/** Resolve once every edit is stored. */
+/** Resolve once every edit is answered. */
 export const drained = () => new Promise((resolve) => (outbox.pending.length ? waiting.push(resolve) : resolve()));
 
-export const busy = () => Boolean(flight || wanted);
+export const busy = () => Boolean(flight || wanted || destination || outbox.pending.length);
 
-/** Show a screen that came over the event stream. */
+/** Show a screen. A crowded server may send none, and a table's numbers are then stale until the page asks again. */
 export async function show(text) {
+  if (!text) return void (byId("grid") && screen().classList.add("stale"));
+  markup = text;
   emit("swapping");
   await htmx.swap({ text, target: byId("app"), sourceElement: byId("app"), swap: "innerMorph" });
   emit("screen");
 }
 
+function report(found) {
+  trouble = found;
+  emit("trouble", found);
+}
+
 async function pump() {
-  const batch = outbox.nextBatch();
   if (flight) {
-    if (flight.reason === "wait" && (batch.length || wanted === "look")) flight.abort.abort();
+    if (flight.reason === "wait" && (outbox.pending.length || wanted === "look")) flight.abort.abort();
     return;
   }
-  if (!batch.length && !wanted) return;
+  outbox.gather();
+  const batch = outbox.nextBatch();
+  if (!batch.length) waiting.splice(0).forEach((resolve) => resolve());
+  if (!busy()) return;
   clearTimeout(retry);
-  const to = batch[0]?.path ?? path;
-  flight = { reason: batch.length ? "edit" : wanted, abort: new AbortController() };
-  if (to === path) wanted = null;
-  const reply = await exchange(to, batch);
-  const { reason, abort } = flight;
-  flight = null;
+  const { abort, reason } = (flight = { reason: batch.length ? "edit" : destination ? "look" : wanted, abort: new AbortController() });
+  const timers = [setTimeout(report, SLOW_MS, ""), setTimeout(() => abort.abort(), GIVE_UP_MS)];
+  let stuck = "";
+  try {
+    stuck = await (batch.length ? deliver(batch) : fetchScreen());
+  } finally {
+    timers.forEach(clearTimeout);
+    flight = null;
+  }
+  if (reason === "wait" && abort.signal.aborted) return refresh();
+  report(stuck);
+  if (stuck === null) return pump();
+  wanted ??= "refresh";
+  for (const entry of outbox.pending) entry.late = true;
+  retry = setTimeout(pump, RETRY_MS);
+}
 
-  if (reply.status === 403 && document.body.matches(".student")) return location.assign("/"); // a new class
-  const superseded = reason === "wait" && abort.signal.aborted;
-  const answered = reply.status === 200 || [400, 404, 413, 422].includes(reply.status);
-  if (answered) {
-    outbox.settle(batch);
-    if (reply.status !== 200) batch.length ? refresh() : emit("notice", reply.text);
-    if (batch.length && to !== path) refresh();
-    if (!outbox.pending.length) waiting.splice(0).forEach((resolve) => resolve());
-  } else if (!superseded) {
-    wanted ??= "refresh";
+// These two return null once they have an answer, or else the trouble.
+
+async function deliver(batch) {
+  const to = batch[0].path;
+  const body = new FormData();
+  body.set("edits", JSON.stringify(batch.map(({ edit, late }) => ({ ...edit, late }))));
+  if (to === path) wanted = null;
+  let { status, text, problems } = await request(to, to === path && view, body);
+  if (status === 403) {
+    // Either this person is locked out, or only this edit is.
+    const own = await request(path);
+    if (own.status === 403) return lockedOut(own.text);
+    [status, text] = own.status ? [status, "That was not saved, because the server does not take it from this page."] : [];
   }
-  if (reply.shown) emit("screen");
-  if (!superseded) emit("trouble", answered ? null : (reply.text ?? ""));
-  if (answered) {
-    for (const { edit } of batch) emit("settled", { edit, problem: reply.status === 200 ? reply.problems[edit.id] : reply.text });
-    if (reply.shown) awaitFit();
+  if (!status || NOT_NOW.includes(status)) return text ?? "";
+  if (status !== 200) {
+    // No edit may hold up the others. Those that failed together are tried singly, to find the one at fault.
+    for (const entry of batch) entry.failures = (entry.failures ?? 0) + 1;
+    if (batch.length > 1) return null;
+    if (status >= 500 && batch[0].failures < TRIES) return text;
+    if (status === 404) text = "That was not saved, because its table is no longer here.";
   }
-  if (answered || superseded) pump();
-  else retry = setTimeout(pump, RETRY_MS);
+  outbox.remove(batch);
+  if (status !== 200 || to !== path) refresh();
+  // Without a new screen, the last one takes back what the page drew for a refused edit.
+  if (to === path) await show(status === 200 ? text : markup);
+  for (const entry of batch) outbox.tell(entry, status === 200 ? problems[entry.edit.id] : text);
+  awaitFit();
+  return null;
+}
+
+async function fetchScreen() {
+  const bound = destination;
+  wanted = null;
+  const { status, text } = await request(bound?.path ?? path, bound?.view ?? view);
+  if (status === 403) return lockedOut(text);
+  if (!status || NOT_NOW.includes(status) || (status >= 500 && !bound)) return text ?? "";
+  if (status === 200 && bound) await prepare(bound.path);
+  if (bound && bound !== destination) return null; // the person has chosen again since
+  if (status === 200) {
+    if (bound) arrive();
+    await show(text);
+    awaitFit();
+  } else {
+    emit("notice", text);
+    if (bound) stay();
+    else if (status === 404 && isStudent) go("/class/follow", { remember: false });
+  }
+  return null;
+}
+
+// A student is asked for the code, as when a new class has begun. The instructor's edits wait for the key.
+function lockedOut(text) {
+  if (isStudent) location.assign(href("/"));
+  return text;
 }
 
 // The server holds the instructor's request until the fit is ready. A hall of phones must not ask so eagerly,
 // and a follower is sent the new screen anyway.
 function awaitFit() {
   if (!screen().matches(".stale:not(.watched)")) return;
-  if (document.body.matches(".student")) retry = setTimeout(refresh, RETRY_MS * (0.5 + Math.random()));
+  if (isStudent) retry = setTimeout(refresh, RETRY_MS * (0.5 + Math.random()));
   else if (!wanted) refresh("wait");
 }
 
-async function exchange(to, batch) {
-  const reply = {};
-  const headers = to === path ? { "X-Window": windowName } : {};
-  if (claim) headers["X-Claim"] = "yes";
+/** Return a reply's status, text and refused edits, or nothing if it never came. Only a screen to show has a view. */
+async function request(to, shownView, body) {
+  const headers = { "HX-Request": "true" };
+  if (shownView) headers["X-Window"] = windowName;
+  if (shownView && claim) headers["X-Claim"] = "yes";
   if (flight.reason === "refresh" || flight.reason === "wait") headers["X-Refresh"] = "yes";
   if (flight.reason === "wait") headers["X-Wait"] = "yes";
-  const { abort } = flight;
-  const timers = [setTimeout(emit, SLOW_MS, "trouble", ""), setTimeout(() => abort.abort(), GIVE_UP_MS)];
-
-  // htmx swaps in whatever it is given, so only a good reply for the screen that is still wanted gets through.
-  async function fetchScreen(url, request) {
-    try {
-      const response = await fetch(url, { ...request, signal: abort.signal });
-      const text = await response.text();
-      // A tunnel answers with a page of its own when the server behind it is away.
-      const ours = response.ok ? response.headers.has("X-Problems") : response.headers.has("X-Refusal");
-      if (ours) Object.assign(reply, { status: response.status, text, problems: JSON.parse(response.headers.get("X-Problems")) });
-    } catch {
-      // No status means no answer, and the edits stay in the outbox.
-    }
-    reply.shown = reply.status === 200 && to === path && reply.text !== "";
-    if (reply.shown) emit("swapping");
-    return { status: reply.shown ? 200 : 204, headers: new Headers(), text: () => (reply.shown ? reply.text : "") };
+  try {
+    const url = shownView ? `${to}?${shownView}` : to;
+    const response = await ask(url, { method: body ? "POST" : "GET", body, headers, signal: flight.abort.signal });
+    const { ok, status } = response;
+    const text = await response.text();
+    if (ok && shownView) claim = false;
+    // A tunnel answers with a page of its own when the server behind it is away, or an edit is too large for it.
+    if (response.headers.has(ok ? "X-Problems" : "X-Refusal")) return { status, text, problems: JSON.parse(response.headers.get("X-Problems")) };
+    return status === 413 ? { status, text: "That is too much to send at once." } : {};
+  } catch {
+    return {};
   }
-
-  await htmx.ajax(batch.length ? "POST" : "GET", to === path ? `${to}?${view}` : to, {
-    source: byId("app"),
-    target: byId("app"),
-    swap: "innerMorph",
-    values: batch.length ? { edits: JSON.stringify(batch.map((entry) => entry.edit)) } : {},
-    headers,
-    fetch: fetchScreen,
-  });
-  timers.forEach(clearTimeout);
-  claim &&= !reply.shown;
-  return reply;
 }
 
 on("looked", () => refresh("look"));
+on("gathered", () => refresh());
 
-export function start() {
+/** Begin. `beforeArriving` is given the path of each next screen, and may load what that screen needs. */
+export function start(beforeArriving = () => {}) {
+  prepare = beforeArriving;
+  markup = byId("app").innerHTML;
+  outbox.gather(Infinity);
   emit("screen");
+  emit("started");
   awaitFit();
   // Only a request of ours says which window this is, and so whether the class follows it.
   if ("sharing" in screen().dataset) refresh();
-  pump();
 }

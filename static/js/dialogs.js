@@ -4,6 +4,7 @@ import htmx from "../vendor/htmx.js";
 import { drained, refresh } from "./channel.js";
 import { byId, emit, on, syncControls } from "./dom.js";
 import { go, path, view, windowName } from "./view.js";
+import { ask, here } from "./wire.js";
 
 const WORKING_MS = 200;
 
@@ -33,7 +34,7 @@ export function hasSay(turn) {
 }
 
 export const isOpen = () => dialog.open;
-export const openDialog = (url) => htmx.ajax("GET", url, { source: body, target: body });
+export const openDialog = (url, method = "GET") => htmx.ajax(method, url, { source: body, target: body });
 
 export function closeDialog() {
   dialog.close();
@@ -77,7 +78,7 @@ async function fetchInTurn(turn, quiet, action, request) {
   let refusal = "The server is not answering.";
   try {
     await drained(); // so that a copy, a plot or an export has every edit
-    const response = await fetch(action, request);
+    const response = await ask(action, request);
     if (response.status === 204) removePlaceholder();
     if (response.ok) return response;
     if (response.headers.has("X-Refusal")) refusal = await response.text();
@@ -93,8 +94,7 @@ async function fetchInTurn(turn, quiet, action, request) {
 }
 
 on("htmx:config:request", ({ detail: { ctx } }) => {
-  if (ctx.sourceElement.id === "app") return;
-  const url = new URL(ctx.request.action, location.href);
+  const url = new URL(ctx.request.action, here());
   for (const [name, value] of view) url.searchParams.append(name, value);
   ctx.request.action = url.pathname + url.search;
   ctx.request.headers["X-Window"] = windowName;
@@ -137,9 +137,15 @@ dialog.addEventListener("mousedown", (event) => {
   if (event.target === dialog && outside) closeDialog();
 });
 
+// A dialog belongs to the screen that it was opened on. A field that is being typed in is saved first.
+on("leaving", () => {
+  if (dialog.contains(document.activeElement)) document.activeElement.blur();
+  closeDialog();
+});
+
 on("go", ({ target, detail: { url, notice } }) => {
   if (url || dialog.contains(target)) closeDialog();
-  if (url && url !== path) go(url);
-  else refresh();
+  if (url) go(url);
+  if (!url || url === path) refresh();
   if (notice) emit("notice", notice);
 });

@@ -2,6 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 export const screen = () => byId("screen");
+export const isStudent = document.body.matches(".student");
 export const on = (type, listener, options) => document.addEventListener(type, listener, options);
 export const emit = (type, detail) => document.dispatchEvent(new CustomEvent(type, { detail }));
 
@@ -13,7 +14,20 @@ export function delegate(type, selector, listener) {
   });
 }
 
+export function setText(element, text) {
+  if (element && element.textContent !== text) element.textContent = text;
+}
+
 export const fields = (query) => Object.fromEntries(new URLSearchParams(query));
+
+/** Do something with the browser's storage, which may be full or switched off. */
+export function stored(action, kind = "localStorage") {
+  try {
+    return action(window[kind]);
+  } catch {
+    return undefined;
+  }
+}
 
 /** crypto.randomUUID does not exist over plain HTTP. */
 export const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -33,5 +47,5 @@ export function placeBeside(element, box, prefer = "below") {
   const room = element.offsetHeight + 6;
   const below = prefer === "below" ? box.bottom + room <= clientHeight : box.top < room;
   element.style.left = `${Math.max(4, Math.min(box.left, clientWidth - element.offsetWidth - 4))}px`;
-  element.style.top = `${Math.max(4, below ? box.bottom + 6 : box.top - 6 - element.offsetHeight)}px`;
+  element.style.top = `${Math.max(4, Math.min(below ? box.bottom + 6 : box.top - room, clientHeight - room))}px`;
 }

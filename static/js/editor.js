@@ -1,10 +1,12 @@
-// The one editor, which is laid over the selected cell, and the note that says why a value was refused.
+// The one editor, which is laid over the selected cell.
 
 import { send } from "./channel.js";
-import { byId, delegate, emit, on, placeBeside } from "./dom.js";
+import { byId, delegate, on, placeBeside } from "./dom.js";
 import { cellOf, focus, grid, move, placeOf, select, selection, showSelection } from "./grid.js";
 import { inLesson } from "./lesson.js";
-import { expected } from "./marks.js";
+import { expected } from "./pending.js";
+import { refused } from "./refusals.js";
+import { path } from "./view.js";
 
 const editor = byId("editor");
 const input = editor.querySelector("input");
@@ -13,20 +15,15 @@ const note = byId("cell-note");
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Enter: [1, 0], Tab: [0, 1] };
 
 let editing = null; // the cell's user and movie, and the text that it opened with
-let refused = [];
+let pointer = "mouse"; // before iOS 18.2, a click does not say what made it
 
-export function rate(ids, text) {
-  dismissNote();
-  send({ kind: "rate", user: ids.user, movie: ids.movie, text });
-}
-
-export const toggleTest = (ids) => send({ kind: "hold", user: ids.user, movie: ids.movie, test: !expected(ids).test });
+export const rate = ({ user, movie }, text) => send({ kind: "rate", user, movie, text }, { shown: true });
+export const toggleTest = ({ user, movie }) => send({ kind: "hold", user, movie, test: !expected({ user, movie }).test }, { shown: true });
 
 /** Open on the cell's value, or empty when a typed key is about to land in the input. */
 export function open({ typing = false, touch = false } = {}) {
   const ids = selection();
-  if (!ids) return;
-  showSelection();
+  if (!showSelection()) return;
   const { text, test } = expected(ids);
   editing = { ...ids, text: typing ? null : text };
   const button = (label, value, word) =>
@@ -59,16 +56,9 @@ function position() {
     for (const side of ["left", "top", "width", "height"]) input.style[side] = `${box[side]}px`;
     placeBeside(choices, box);
   }
-  if (note.hidden) return;
-  // Above the cell, because Enter has just moved the selection to the one below.
-  placeBeside(note, (cellOf(refused.at(-1).edit) ?? grid() ?? document.body).getBoundingClientRect(), "above");
-}
-
-export function dismissNote() {
-  const shown = !note.hidden;
-  note.hidden = true;
-  refused = [];
-  return shown;
+  // A refusal goes above its cell, because Enter has just moved the selection to the one below.
+  const cell = refused.at(-1)?.path === path && cellOf(refused.at(-1).edit);
+  if (cell) placeBeside(note, cell.getBoundingClientRect(), "above");
 }
 
 input.addEventListener("keydown", (event) => {
@@ -82,7 +72,7 @@ input.addEventListener("keydown", (event) => {
   const sign = event.shiftKey && !event.key.startsWith("Arrow") ? -1 : 1;
   // In the lesson the selection is the slide's subject, which should stay to show the edit's effect.
   const moves = step && !(event.key === "Enter" && inLesson());
-  close({ commit: Boolean(step), onward: () => moves && move(sign * step[0], sign * step[1], event.key === "Tab") });
+  close({ commit: Boolean(step), onward: () => moves && move(sign * step[0], sign * step[1], { wrap: event.key === "Tab", typing: true }) });
 });
 
 input.addEventListener("blur", () => document.hasFocus() && close({ commit: true }));
@@ -100,33 +90,17 @@ delegate("click", "#editor button", (button) => {
   }
 });
 
-delegate("click", "#grid[role=grid] .cell", (cell, event) => {
-  dismissNote();
-  if (cell.matches("[aria-selected]")) open({ touch: event.pointerType === "touch" });
+delegate("click", "#grid[role=grid] .cell", (cell) => {
+  if (cell.matches("[aria-selected]")) open({ touch: pointer === "touch" });
   else select(...placeOf(cell));
 });
 
-on("settled", ({ detail }) => {
-  if (!detail.problem || !["rate", "hold", "paste"].includes(detail.edit.kind)) return;
-  refused.push(detail);
-  const problems = refused.slice(-4).map((each) => each.problem);
-  if (refused.length > 4) problems.unshift(`${refused.length} edits were refused. The latest:`);
-  note.hidden = false;
-  note.querySelector("p").textContent = problems.join("\n");
-  note.querySelector("[name=import]").hidden = !(detail.edit.kind === "paste" && byId("upload"));
-  position();
-});
+delegate("click", "#cell-note button", focus);
 
-delegate("click", "#cell-note button", (button) => {
-  const { text } = refused.at(-1).edit;
-  dismissNote();
-  focus();
-  if (button.name === "import") emit("import", text);
-});
-
+on("pointerdown", (event) => (pointer = event.pointerType), { capture: true });
 on("screen", position);
-on("go", dismissNote);
-addEventListener("popstate", dismissNote);
+on("noted", position);
+on("leaving", () => close({ commit: true }));
 on("scroll", position, { capture: true, passive: true });
 addEventListener("resize", position);
 addEventListener("pagehide", () => close({ commit: true }));

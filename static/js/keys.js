@@ -2,11 +2,12 @@
 
 import { send } from "./channel.js";
 import { isOpen, openDialog } from "./dialogs.js";
-import { on, screen } from "./dom.js";
-import { dismissNote, open, rate, toggleTest } from "./editor.js";
-import { grid, hasFocus, move, selection, showSelection } from "./grid.js";
+import { isStudent, on, screen } from "./dom.js";
+import { open, rate, toggleTest } from "./editor.js";
+import { aim, grid, hasFocus, move, selection } from "./grid.js";
 import { advance, inLesson, toggleLesson } from "./lesson.js";
-import { look, path, view } from "./view.js";
+import { dismissNote } from "./refusals.js";
+import { destination, look, path, view } from "./view.js";
 
 const FAR = 1e6;
 const MOVES = {
@@ -18,12 +19,23 @@ const ARROW_TURNS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 const toggleCode = () => look({ code: view.has("code") ? "" : "on" });
 
+// The last thing done may have led away from its table, as deleting one does. Undo is then the request that it named.
+let lastStep = {};
+on("go", ({ detail }) => (lastStep = detail));
+on("queued", () => (lastStep = {}));
+
+function undo() {
+  if (lastStep.undo && lastStep.url === (destination?.path ?? path)) openDialog(lastStep.undo, "POST");
+  else send({ kind: "undo" });
+}
+
 /** Return what a key does, if anything. */
 function action({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
   const letter = key.toLowerCase();
   const cell = selection();
   if (ctrlKey || metaKey) {
-    if (letter === "z" || letter === "y") return () => send({ kind: shiftKey || letter === "y" ? "redo" : "undo" });
+    if (letter === "y" || (letter === "z" && shiftKey)) return () => send({ kind: "redo" });
+    if (letter === "z") return undo;
     if (letter === "p") return () => openDialog(`${path}/export`);
     if (hasFocus() && (key === "Home" || key === "End")) return () => move(MOVES[key][1], MOVES[key][1]);
     return null;
@@ -36,20 +48,20 @@ function action({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
   if (letter === "p") return toggleLesson;
   if (key === "?") return () => openDialog("/keys");
   if (key === "/") return () => openDialog(`${path}/find`);
-  if (letter === "q" && "sharing" in screen().dataset && !document.body.matches(".student")) return toggleCode;
+  if (letter === "q" && "sharing" in screen().dataset && !isStudent) return toggleCode;
   if (key === "Escape" && view.has("code")) return toggleCode;
   if (key === "Escape") return () => dismissNote() || (hasFocus() ? target.blur() : look({ user: "", movie: "", why: "" }));
   if (MOVES[key] && (hasFocus() || (target === document.body && cell && key.startsWith("Arrow")))) return () => move(...MOVES[key]);
   if (!cell) return null;
-  if (letter === "t") return () => (showSelection(), toggleTest(cell));
-  if (key === "Delete" || key === "Backspace") return () => (showSelection(), rate(cell, ""));
+  if (letter === "t") return () => aim() && toggleTest(selection());
+  if (hasFocus() && (key === "Delete" || key === "Backspace")) return () => aim() && rate(cell, "");
   if (hasFocus() && (key === "Enter" || key === "F2")) return open;
   return null;
 }
 
 on("keydown", (event) => {
   const { key, target } = event;
-  if (!key || !grid() || isOpen()) return;
+  if (!key || !grid() || isOpen() || target.matches("#app :is(input, textarea)")) return;
   // A list keeps its own keys, but in the lesson only those that a clicker does not need.
   if (target.matches("select") && (!inLesson() || /^(ArrowUp|ArrowDown|Enter|\d)$/.test(key))) return;
   const act = action(event);
@@ -59,5 +71,5 @@ on("keydown", (event) => {
   }
   // A clicker's spare button sends "." or "b", so in the lesson only a digit starts an edit.
   const starts = hasFocus() && !inLesson() ? /^\S$/ : /^\d$/;
-  if (selection() && starts.test(key) && !event.ctrlKey && !event.metaKey) open({ typing: true });
+  if (selection() && starts.test(key) && !event.ctrlKey && !event.metaKey && aim()) open({ typing: true });
 });

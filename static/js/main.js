@@ -1,19 +1,18 @@
-// Each module listens for what concerns it. They hear a new screen in the order that they are imported here.
+// What every screen needs. Each module listens for what concerns it.
 
 import "./morph.js";
-import "./grid.js";
 import "./marks.js";
-import "./scrolling.js";
-import "./editor.js";
 import "./status.js";
-import "./dialogs.js";
 import "./controls.js";
-import "./find.js";
 import "./links.js";
-import "./keys.js";
-import "./projector.js";
-import "./transfer.js";
 import "./stream.js";
 import { start } from "./channel.js";
+import { isStudent } from "./dom.js";
+import { path } from "./view.js";
+import { href } from "./wire.js";
 
-start();
+const load = async (path) => (isStudent && path.startsWith("/class/")) || import("./workbench.js");
+
+await load(path);
+// A browser does not try a module again once it has failed to load, but a new page does.
+start((next) => load(next).catch(() => location.assign(href(next))));

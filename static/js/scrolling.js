@@ -1,5 +1,6 @@
 // A large table is in the page only where it is scrolled into view. This keeps the two in step.
 
+import { trouble } from "./channel.js";
 import { on } from "./dom.js";
 import { cellAt, grid, locate, selection } from "./grid.js";
 import { look, view } from "./view.js";
@@ -32,6 +33,11 @@ function askForWindow() {
   const asked = (name, shown) => Number(view.get(name) ?? shown);
   const shownRows = grid().querySelectorAll(".rows .row").length;
   const shownColumns = grid().querySelectorAll(".head .title").length;
+  if (trouble === "") {
+    // No other part can come, so the grid stays on the one that it has.
+    const within = (offset, start, count, size, room) => Math.max(start * size, Math.min(offset, (Number(start) + count) * size - room));
+    return grid().scrollTo(within(scrollLeft, dataset.left, shownColumns, width, across), within(scrollTop, dataset.top, shownRows, height, down));
+  }
   const [top, rows] = part(asked("top", dataset.top), height, dataset.rows, scrollTop, down, SPARE_ROWS, asked("rows", shownRows));
   const [left, columns] = part(asked("left", dataset.left), width, dataset.columns, scrollLeft, across, SPARE_COLUMNS, asked("columns", shownColumns));
   look({ top, left, rows, columns });
@@ -49,6 +55,8 @@ function reveal([row, column], center) {
 let jumping = true; // the view has no window, so the reply to it decides where to scroll
 
 on("looked", () => (jumping = !view.has("top")));
+on("trouble", () => trouble === "" && askForWindow());
+on("leaving", () => (jumping = true));
 on("moved", ({ detail }) => reveal(detail, false));
 on("scroll", (event) => event.target === grid() && !jumping && askForWindow(), { capture: true, passive: true });
 addEventListener("resize", () => jumping || askForWindow());

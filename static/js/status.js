@@ -1,37 +1,32 @@
 // Tells the person whether their edits are saved, whether the server is there, and how the scores stand.
 
-import { byId, on, screen } from "./dom.js";
+import { trouble } from "./channel.js";
+import { byId, isStudent, on, screen, setText } from "./dom.js";
 import { pending } from "./outbox.js";
+import { refused } from "./refusals.js";
 
-const AWAY = document.body.matches(".student")
-  ? "No connection to the instructor's computer, or sharing has stopped. Trying again…"
-  : "The server is not answering. Trying again…";
+const AWAY = isStudent ? "No connection to the instructor's computer, or sharing has stopped." : "The server is not answering.";
 
-let trouble = null; // null when all is well, "" when the server is away, or else what it said
 let noticeTimer;
 
-function setText(element, text) {
-  if (element && element.textContent !== text) element.textContent = text;
+function waitingEdits() {
+  if (!pending.length) return "";
+  const unseen = pending.filter(({ shown }) => !shown).map(({ edit }) => `${edit.kind ?? "edit"} ${edit.axis ?? ""}`.replace("_", " ").trim());
+  const count = pending.length === 1 ? "1 edit is" : `${pending.length} edits are`;
+  return ` ${count} kept here and will be sent when it is back.${unseen.length ? ` Not shown yet: ${unseen.join(", ")}.` : ""}`;
 }
 
 function showStatus() {
-  const count = pending.length;
-  const kept = count ? ` ${count === 1 ? "1 edit is" : `${count} edits are`} kept here and will be sent when it is back.` : "";
-  setText(byId("status"), count ? (trouble === null ? "Saving…" : "Not saved yet") : "Saved");
-  setText(byId("presence"), trouble === null ? "Live" : "Offline");
-  setText(byId("away"), trouble === null ? "" : `${trouble || AWAY}${kept}`);
+  const settled = refused.length ? `${refused.length} not saved` : "Saved";
+  setText(byId("status"), pending.length ? (trouble === null ? "Saving…" : "Not saved yet") : settled);
+  setText(byId("away"), trouble === null ? "" : `${trouble || `${AWAY} Trying again…`}${waitingEdits()}`);
   byId("away").hidden = trouble === null;
-  document.body.classList.toggle("behind", trouble !== null && count > 0);
+  document.body.classList.toggle("behind", trouble !== null && pending.length > 0);
 }
 
-on("queued", showStatus);
-on("trouble", ({ detail }) => {
-  trouble = detail;
-  showStatus();
-});
+for (const change of ["queued", "gathered", "trouble", "noted", "screen"]) on(change, showStatus);
 
 on("screen", () => {
-  showStatus();
   document.title = screen().dataset.title;
   const scores = byId("scoreboard")?.dataset.announce;
   if (scores) setText(byId("announcer"), scores);
@@ -44,5 +39,7 @@ on("notice", ({ detail }) => {
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => (notice.hidden = true), 4000 + 50 * detail.length);
 });
+
+on("started", () => byId("unloaded").remove());
 
 byId("notice").addEventListener("click", () => (byId("notice").hidden = true));

@@ -3,9 +3,9 @@
 import { send } from "./channel.js";
 import { isOpen } from "./dialogs.js";
 import { byId, delegate, emit, on } from "./dom.js";
-import { dismissNote, rate } from "./editor.js";
-import { focus, grid, hasFocus, selection, showSelection } from "./grid.js";
-import { expected } from "./marks.js";
+import { rate } from "./editor.js";
+import { aim, focus, grid, hasFocus, selection } from "./grid.js";
+import { expected } from "./pending.js";
 
 const MAX_BYTES = 64 * 2 ** 20;
 const upload = byId("upload"); // only the instructor's page has one
@@ -33,9 +33,8 @@ on("paste", (event) => {
   if (inEditor ? !block : event.target.closest?.("input:not([type=file]), textarea")) return;
   event.preventDefault();
   if (text && selection() && !isOpen()) {
+    if (!aim()) return;
     focus();
-    showSelection();
-    dismissNote();
     if (block) send({ kind: "paste", ...selection(), text, order: grid().dataset.order });
     else rate(selection(), text.trim());
   } else if (upload && text) emit("import", text);

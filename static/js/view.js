@@ -1,17 +1,22 @@
 // Where this window is and what it looks at. The URL holds all of it but the scroll position.
+//
+// `path` and `view` are always those of the screen in sight, so whatever is typed or clicked belongs to that screen.
+// Another one that has been asked for is the `destination` until it arrives, which it may never do.
 
-import { emit, on, randomId } from "./dom.js";
+import { emit, on, randomId, stored } from "./dom.js";
+import { here, href } from "./wire.js";
 
 const SCROLL = ["top", "left", "rows", "columns"];
 const WRITE_MS = 150;
 
-export let path = location.pathname;
-export let view = new URLSearchParams(location.search);
+export let { pathname: path, searchParams: view } = here();
+export let destination = null;
 
 // A window keeps its name over a reload. The name is in storage only between pages, so a duplicated tab gets its own.
-export const windowName = sessionStorage.getItem("window") ?? randomId();
-sessionStorage.removeItem("window");
-addEventListener("pagehide", () => sessionStorage.setItem("window", windowName));
+const session = (action) => stored(action, "sessionStorage");
+export const windowName = session((storage) => storage.getItem("window")) ?? randomId();
+session((storage) => storage.removeItem("window"));
+addEventListener("pagehide", () => session((storage) => storage.setItem("window", windowName)));
 
 /** Change parts of the view. An empty value returns a part to its default. */
 export function look(changes, { remember = false } = {}) {
@@ -21,16 +26,35 @@ export function look(changes, { remember = false } = {}) {
     else view.set(name, value);
   }
   if (view.toString() === before) return;
+  record(remember && !destination);
+  emit("looked");
+}
+
+/** Ask for another screen, with any parts of its view in the URL's query. */
+export function go(url, { remember = true } = {}) {
+  const { pathname, searchParams } = new URL(url, here());
+  if (pathname === path) {
+    if (destination) stay();
+    return look(Object.fromEntries(searchParams), { remember });
+  }
+  const parts = [["decimals", view.get("decimals")], ...searchParams].filter(([, value]) => value);
+  destination = { path: pathname, view: new URLSearchParams(Object.fromEntries(parts)) };
   record(remember);
   emit("looked");
 }
 
-/** Show another screen. */
-export function go(url, { remember = true } = {}) {
-  [path, view] = [url, new URLSearchParams(view.has("decimals") ? { decimals: view.get("decimals") } : {})];
-  record(remember);
+/** Make the destination the screen in sight. Its markup must be shown at once. */
+export function arrive() {
+  emit("leaving");
+  ({ path, view } = destination);
+  destination = null;
   scrollTo(0, 0);
-  emit("looked");
+}
+
+/** Give up a destination that was refused. */
+export function stay() {
+  destination = null;
+  record(false);
 }
 
 export function back() {
@@ -44,12 +68,13 @@ let spent = 0;
 
 // Rewriting the URL keeps the browser busy for some milliseconds, so it waits until the reply is in.
 function record(remember) {
-  const kept = new URLSearchParams([...view].filter(([name]) => !SCROLL.includes(name))).toString();
-  const url = kept ? `${path}?${kept}` : path;
+  const place = destination ?? { path, view };
+  const kept = new URLSearchParams([...place.view].filter(([name]) => !SCROLL.includes(name))).toString();
+  const url = kept ? `${place.path}?${kept}` : place.path;
   if (remember) write();
-  unwritten = url === location.pathname + location.search ? null : url;
+  unwritten = url === here().pathname + here().search ? null : url;
   if (remember && unwritten) {
-    history.pushState({ deeper: path === location.pathname }, "", url);
+    history.pushState({ deeper: place.path === here().pathname }, "", href(url));
     unwritten = null;
   }
   clearTimeout(timer);
@@ -64,7 +89,7 @@ function write() {
   clearTimeout(timer);
   if (spent > now) return void (timer = setTimeout(write, WRITE_MS));
   spent += WRITE_MS;
-  history.replaceState(history.state, "", unwritten);
+  history.replaceState(history.state, "", href(unwritten));
   unwritten = null;
 }
 
@@ -72,6 +97,8 @@ on("screen", write);
 
 addEventListener("popstate", () => {
   unwritten = null;
-  [path, view] = [location.pathname, new URLSearchParams(location.search)];
+  const { pathname, searchParams } = here();
+  destination = pathname === path ? null : { path: pathname, view: searchParams };
+  if (!destination) view = searchParams;
   emit("looked");
 });

@@ -21,8 +21,8 @@ def settle(page):
     """Wait until the page has nothing more to send or fetch."""
     page.evaluate(
         """async () => {
-            const { busy } = await import("/static/js/channel.js");
-            while (busy()) await new Promise((resolve) => setTimeout(resolve, 5));
+            const { busy } = await import(new URL("channel.js", document.querySelector("[src$='/main.js']").src));
+            while (document.getElementById("unloaded") || busy()) await new Promise((done) => setTimeout(done, 5));
         }"""
     )
 
