@@ -6,7 +6,8 @@ from pathlib import Path
 
 import openpyxl
 
-from webapp.files.reader import NO_CHOICES, Choices, Question, Reading, open_source, read
+from webapp.files.layout import Question
+from webapp.files.reader import NO_CHOICES, Choices, Reading, open_source, read
 from webapp.model.table import Table
 
 SAMPLES = Path(__file__).parent / "samples"

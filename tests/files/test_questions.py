@@ -87,7 +87,7 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
         ),
         (CLEAN + "Average,3.33,2.5,4\nDara,1,1,5\n", "after a margin", "--keep-row 6", [*GRID, "1 1 5"]),
         (CLEAN + "Spread,1.53,2.12,0.1\n", "finer values", "--ignore-row 5", GRID),
-        (CLEAN + "Guessed\n" + CLEAN, "a second table", " ".join(f"--ignore-row {n}" for n in (5, 7, 8, 9)), GRID),
+        (CLEAN + "Guessed\n" + CLEAN, "a second table", "--ignore-row 5-9", GRID),
         (CLEAN.replace("Heat", "Feedback"), "Is it a movie?", "--column Feedback=rating", GRID),
         (CLEAN.replace("Bela,3,,", "Bela,3,Would never watch again,"), "Row 3", "--ignore-row 3", GRID[::2]),
         ("Name,Spam,Please rate - Up,Please rate - Us\nAda,1,5,4\n", "unlike the others", "--ignore Spam", ["5 4"]),
@@ -126,7 +126,7 @@ def test_a_preview_has_its_layout_and_sample_even_with_a_question():
     reading = reading_of("Week 3\n" + CLEAN.replace("5", "x5"))
     assert [column.role for column in reading.layout.columns] == ["name", "rating", "rating", "rating"]
     assert (reading.layout.header, list(reading.layout.rows_left_out)) == (2, [1])
-    assert reading.sample[3] == ("Ada", "x5", "4", "")
+    assert (reading.question.row, reading.sheet.row(2)) == (3, ["Ada", "x5", "4", ""])
 
 
 @pytest.mark.parametrize(

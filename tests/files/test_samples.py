@@ -60,3 +60,27 @@ def test_names_come_out_as_people_would_write_them(name, user, movie):
 )
 def test_the_notes_say_what_was_guessed(name, said):
     assert said in " ".join(reading_of((SAMPLES / name).read_bytes()).notes)
+
+
+HARDER = SAMPLES.parent / "harder"
+HARDER_EXPECTED = json.loads((HARDER / "expected.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", [name for name, each in HARDER_EXPECTED.items() if "refuse" not in each["must"]])
+def test_a_harder_sample_is_read_or_its_offers_lead_to_its_answer(name):
+    data, expected = (HARDER / name).read_bytes(), HARDER_EXPECTED[name]
+    reading = reading_of(data)
+    assert ("ask" if reading.question else "read") in expected["must"]
+    while reading.question:
+        reading = reading_of(data, reading.question.answers[0].choices)
+    table = reading.table
+    assert (*table.ratings.shape, len(table.ratings)) == (expected["users"], expected["movies"], expected["ratings"])
+    assert table.ratings.values.mean() == pytest.approx(expected["mean"], abs=1e-6)
+    assert table.users[0] == expected.get("first user", table.users[0])
+    assert len(set(table.users)) == len(table.users)
+
+
+@pytest.mark.parametrize(("name", "called"), [("latex.tex", "is LaTeX"), ("netflix-prize.txt", "Netflix Prize")])
+def test_a_harder_sample_is_refused_by_name(name, called):
+    with pytest.raises(InputError, match=called):
+        reading_of((HARDER / name).read_bytes())

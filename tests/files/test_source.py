@@ -3,7 +3,7 @@
 import pytest
 
 from tests.files.helpers import SAMPLES, grid_of, question_of, reading_of, table_of, xlsx, zipped
-from webapp.files import source
+from webapp.files.formats import source
 from webapp.files.reader import open_source
 from webapp.model.errors import InputError
 

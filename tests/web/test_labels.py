@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.harness import words
-from webapp.files.table_file import read_table_file
+from webapp.files.formats.table_file import read_table_file
 from webapp.model.errors import InputError
 from webapp.model.limits import MAX_LABEL
 from webapp.page.names import _labels, spoken

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, cast, get_args
 
+from webapp.files.layout import Shape
 from webapp.files.paths import Flags, open_path
-from webapp.files.reader import Reading, Shape, read
+from webapp.files.reader import Reading, read
 from webapp.model.errors import InputError
 
 
@@ -34,15 +35,18 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     many: dict[str, Any] = {"action": "append", "default": []}
     add("--scale", metavar="LOW:HIGH", help="the lowest and the highest rating")
     add("--blank", metavar="VALUE", **many, help="this value means not rated")
+    add("--value", metavar="TEXT=NUMBER", **many, help="the rating that an answer in words stands for")
+    add("--encoding", metavar="NAME", help="the text's encoding, such as cp1251")
     add("--transpose", action=argparse.BooleanOptionalAction, help="each row is a movie, not a user")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, or the file in a zip")
     add("--ignore", metavar="COLUMN", **many, help="leave out a column")
     add("--column", metavar="COLUMN=ROLE", **many, help="a column's role: name, movie, rating or set")
     add("--shape", choices=get_args(Shape), help="a list has one rating a line")
     add("--fill-down", action="store_true", help="in a list, an empty name repeats the one above")
+    add("--keep-last", action="store_true", help="in a list, the last line for a cell counts")
     add("--header", metavar="ROW", type=int, help="the row of headings, or 0 for none")
-    add("--ignore-row", metavar="ROW", type=int, **many, help="leave out a row")
-    add("--keep-row", metavar="ROW", type=int, **many, help="keep a row that would be left out")
+    add("--ignore-row", metavar="ROW", **many, help="leave out a row, or a range such as 9-14")
+    add("--keep-row", metavar="ROW", **many, help="keep a row that would be left out")
 
 
 def reading_flags(parsed: argparse.Namespace) -> Flags:

@@ -7,10 +7,15 @@ import re
 from functools import lru_cache
 
 from webapp.model.errors import InputError
+from webapp.model.scale import Scale
+
+REACH = 10  # A number beyond this is not a rating on any usual scale.
+# The corner of an exported grid that is to be read as it stands.
+STATED = re.compile(r"user \(scale {0} to {0} in steps of {0}\)".format(r"(-?\d[\d.]*(?:e-\d+)?)"))
 
 _NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(\*?)", re.I)
 # A form's answer, such as "5 - Loved it", "1 (poor)" or "4 stars".
-_LABELED = re.compile(r"(10|\d(?:[.,]5)?)(?: ?stars?|(?: ?[-–=:] | ?\()[^\W\d]\D+)", re.I)
+_LABELED = re.compile(r"(10|\d(?:[.,]5)?)(?: ?stars?|(?: ?[-–=:] | ?\()([^\W\d]\D+))", re.I)
 _STARS = re.compile(r"([★⭐]*)(½?)☆*")
 _BLANK = re.compile(
     r"[-–—_.?]*|#?n[/.]?a\.?|<na>|nan|null|none|nil|\\n|blank|missing|skip(ped)?|un(seen|rated|watched|known)"
@@ -65,16 +70,20 @@ def _plain_number(text: str) -> tuple[float, bool] | None:
 def number_in(text: str) -> tuple[float, bool] | None:
     """Return the number in a file's cell and whether it is starred, or None.
 
-    >>> number_in("5 - Loved it"), number_in("★★★½"), number_in("3-4")
-    ((5.0, False), (3.5, False), None)
+    >>> number_in("5 - Loved it"), number_in("★★★½"), number_in("3-4"), number_in("8 - Haven't seen it")
+    ((5.0, False), (3.5, False), None, None)
     """
     if number := _plain_number(text):
         return number
     if match := _LABELED.fullmatch(text):
-        return _plain_number(match[1])
+        return None if match[2] and _BLANK.fullmatch(match[2][:80]) else _plain_number(match[1])
     if (match := _STARS.fullmatch(text.replace("\ufe0f", ""))) and (match[1] or match[2]):
         return len(match[1]) + len(match[2]) / 2, False
     return None
+
+
+def is_small(text: str) -> bool:
+    return bool((number := number_in(text)) and abs(number[0]) <= REACH)
 
 
 def means_blank(text: str, chosen: tuple[str, ...] = ()) -> bool:
@@ -83,14 +92,26 @@ def means_blank(text: str, chosen: tuple[str, ...] = ()) -> bool:
     >>> means_blank("Haven't seen it"), means_blank("Didn't like it"), means_blank("0.0", ("0",))
     (True, False, True)
     """
-    number = number_in(text)
-    return (len(text) < 80 and bool(_BLANK.fullmatch(text))) or any(
+    number, labeled = number_in(text), _LABELED.fullmatch(text)
+    return (len(text) < 80 and bool(_BLANK.fullmatch((labeled and labeled[2]) or text))) or any(
         mark.strip().casefold() == text.casefold() or (number and number == number_in(mark.strip())) for mark in chosen
     )
 
 
 def is_time(text: str) -> bool:
     return bool(_TIME.fullmatch(text))
+
+
+def stating(scale: Scale) -> str:
+    return f"user (scale {written(scale.low)} to {written(scale.high)} in steps of {written(scale.step)})"
+
+
+def stated_scale(corner: str) -> Scale | None:
+    match = STATED.fullmatch(corner)
+    try:
+        return Scale(*map(float, match.groups())) if match else None
+    except ValueError:
+        return None
 
 
 def protect(name: str) -> str:

@@ -1,16 +1,18 @@
 """A table and its predictions as files."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from webapp.files import headings
-from webapp.files.cells import protect, written
+from webapp.files.cells import protect, stating, written
+from webapp.files.formats.table_file import table_file
+from webapp.files.guess.names import folded
 from webapp.files.reader import open_source, read
-from webapp.files.table_file import table_file
 from webapp.model.errors import InputError
 from webapp.model.evaluation import Evaluation
+from webapp.model.limits import MAX_NAME
 from webapp.model.ratings import Index, Mask, Vector
 from webapp.model.table import Table
 
@@ -40,7 +42,7 @@ def table_csv(table: Table) -> bytes:
         plain = f"{_mark(table)}user{rest}".encode()
         if _reads_back(plain, table):
             return plain
-    return f"{_mark(table)}{headings.stating(table.scale)}{rest}".encode()
+    return f"{_mark(table)}{stating(table.scale)}{rest}".encode()
 
 
 def _reads_back(data: bytes, table: Table) -> bool:
@@ -59,12 +61,32 @@ def _reads_back(data: bytes, table: Table) -> bool:
 def predictions_csv(table: Table, evaluation: Evaluation, all_cells: bool = False) -> Iterator[bytes]:
     """Yield a line for each rated cell, or for every cell, in pieces. Nothing is rounded."""
     yield f"{_mark(table)}user,movie,rating,set,{','.join(evaluation.predictors)}\n".encode()
-    user_fields, movie_fields = (np.array([*map(_field, names)], object) for names in (table.users, table.movies))
+    user_fields, movie_fields = (
+        np.array([*map(_field, _told_apart(names))], object) for names in (table.users, table.movies)
+    )
     for users, movies, values, test, predictions in _batches(table, evaluation, all_cells):
         sets = np.where(np.isnan(values), "", np.where(test, "test", "train"))
         columns = [user_fields[users], movie_fields[movies], _texts(values), sets, *map(_texts, predictions)]
         rows = zip(*(column.tolist() for column in columns), strict=True)
         yield ("\n".join(map(",".join, rows)) + "\n").encode()
+
+
+def _told_apart(names: tuple[str, ...]) -> list[str]:
+    """Number the names that come again, since a list has nothing else to tell their lines apart.
+
+    >>> _told_apart(("Ada", "ada", "Ada (2)"))
+    ['Ada', 'ada (3)', 'Ada (2)']
+    """
+    taken, told = set(map(folded, names)), list[str]()
+    numbers = dict[str, Iterator[int]]()
+    for name in names:
+        if (key := folded(name)) in numbers:
+            numbered = (f"{name[: MAX_NAME - 8]} ({number})" for number in numbers[key])
+            name = next(each for each in numbered if folded(each) not in taken)
+            taken.add(folded(name))
+        numbers.setdefault(key, itertools.count(2))
+        told.append(name)
+    return told
 
 
 def _batches(
@@ -91,7 +113,7 @@ def _texts(values: Vector) -> np.typing.NDArray[np.object_]:
 
 def _field(name: str) -> str:
     """Quote a name that holds any separator, since a spreadsheet may be set to split on any of them."""
-    name = protect(name)
+    name = protect(name.replace("\0", ""))  # The first release could store a NUL, which makes a file binary.
     return '"' + name.replace('"', '""') + '"' if re.search(r'[,;"\t\r\n]', name) or not name else name
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from webapp.files.cells import quoted, written
-from webapp.files.names import folded
+from webapp.files.guess.names import folded
 from webapp.files.notes import listed
 from webapp.files.reader import NO_CHOICES, Choices, Reading, Source, read
 from webapp.model.errors import InputError

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from webapp.files.cells import quoted
+from webapp.files.cells import quoted, written
+from webapp.files.formats.text import ENCODINGS
 from webapp.files.layout import Layout, Role
 
 
 def describe(layout: Layout) -> Iterator[str]:
+    if layout.encoding and not layout.encoding.startswith("utf"):
+        yield f"Read the text as {ENCODINGS.get(layout.encoding, 'it is encoded')} ({layout.encoding})."
     if len(layout.sheets) > 1:
         yield f"Read the sheet {quoted(layout.sheet)}, of {len(layout.sheets)}."
     header = f"with headings in row {layout.header}" if layout.header else "with no headings"
@@ -33,7 +36,7 @@ def describe(layout: Layout) -> Iterator[str]:
             yield f"No column names the {row}s, so they are numbered."
     left_out = defaultdict(list)
     for unused in layout.having("ignore"):
-        if unused.why != "it is empty":
+        if unused.heading or unused.why != "it is empty":
             left_out[unused.why].append(str(unused))
     for number, why in layout.rows_left_out.items():
         left_out[why].append(f"row {number}")
@@ -42,6 +45,8 @@ def describe(layout: Layout) -> Iterator[str]:
         yield f"Left out {listed(places, most=12)}: {reason}."
     if layout.blanks:
         yield f"Read {listed([quoted(mark) for mark in layout.blanks])} as not rated."
+    if given := [f"{quoted(word)} as {written(value)}" for word, value in layout.words.items() if value is not None]:
+        yield f"Read {listed(given, most=12)}."
     if layout.scale:
         yield f"The scale is {layout.scale}."
 

@@ -1,14 +1,17 @@
 """A file on disk, read with the command's flags as keywords."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import TypedDict, Unpack, cast, get_args
 
-from webapp.files.names import folded
+from webapp.files.cells import number_in
+from webapp.files.guess.names import folded
+from webapp.files.layout import Column, Role, Shape
 from webapp.files.notes import listed
-from webapp.files.reader import MAX_BYTES, Choices, Column, Role, Shape, Source, open_source, read
+from webapp.files.reader import MAX_BYTES, Choices, Source, open_source, read
 from webapp.model.errors import InputError
 from webapp.model.scale import Scale
 from webapp.model.table import Table
@@ -19,15 +22,18 @@ class Flags(TypedDict, total=False):
 
     scale: str | tuple[float, float] | None
     blank: str | float | Sequence[str | float]
+    value: str | Sequence[str] | Mapping[str, float]
+    encoding: str | None
     transpose: bool | None
     sheet: str | None
     ignore: str | int | Sequence[str | int]
     column: str | Sequence[str] | Mapping[str | int, str]
     shape: Shape | None
     fill_down: bool
+    keep_last: bool
     header: int | None
-    ignore_row: int | Sequence[int]
-    keep_row: int | Sequence[int]
+    ignore_row: int | str | Sequence[int | str]
+    keep_row: int | str | Sequence[int | str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,20 +48,20 @@ def read_path(path: str | PathLike[str], **flags: Unpack[Flags]) -> Imported:
     """Read a file. Raise InputError with any question, and with the flags that answer it."""
     if unknown := sorted(flags.keys() - Flags.__annotations__.keys()):
         raise InputError(f"There is no flag “{unknown[0]}”. The flags are {', '.join(Flags.__annotations__)}.")
-    source = open_path(path)
+    source = open_path(path, flags.get("encoding"))
     reading = read(source, _choices(source, flags))
     if reading.table is None:
         raise InputError(f"{path}: {reading.question}")
     return Imported(reading.table, reading.notes, reading.carries_method, reading.movie_ids)
 
 
-def open_path(path: str | PathLike[str]) -> Source:
+def open_path(path: str | PathLike[str], encoding: str | None = None) -> Source:
     path = Path(path)
     try:
         if path.is_dir():
             raise InputError("That is a folder, not a file.")
         with path.open("rb") as file:
-            return open_source(file.read(MAX_BYTES + 1), path.name)
+            return open_source(file.read(MAX_BYTES + 1), path.name, encoding)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except InputError as error:
@@ -63,7 +69,7 @@ def open_path(path: str | PathLike[str]) -> Source:
 
 
 def _choices(source: Source, flags: Flags) -> Choices:
-    kept, unwanted = (map(int, _each(rows)) for rows in (flags.get("keep_row"), flags.get("ignore_row")))
+    kept, unwanted = (_rows(_each(rows)) for rows in (flags.get("keep_row"), flags.get("ignore_row")))
     scale = flags.get("scale")
     choices = Choices(
         sheet=flags.get("sheet"),
@@ -72,6 +78,8 @@ def _choices(source: Source, flags: Flags) -> Choices:
         header=flags.get("header"),
         rows=dict.fromkeys(kept, True) | dict.fromkeys(unwanted, False),
         blanks=tuple(_each(flags.get("blank"))),
+        values=dict(map(_value, _each(flags.get("value")))),
+        keep_last=flags.get("keep_last", False),
         fill_down=flags.get("fill_down", False),
         scale=None if scale is None else _scale(":".join(_each(scale))),
     )
@@ -81,7 +89,7 @@ def _choices(source: Source, flags: Flags) -> Choices:
     for name, role in roles:
         if not name or role not in get_args(Role):
             raise InputError("Give --ignore a COLUMN, and --column a COLUMN=name, =movie, =rating or =set.")
-        choices = choices.with_column(_column_number(columns, name), cast(Role, role))
+        choices = choices.adding(columns={_column_number(columns, name): role})
     return choices
 
 
@@ -95,6 +103,22 @@ def _each(given: object) -> list[str]:
         return [f"{key}={value}" for key, value in given.items()]
     several = isinstance(given, Sequence | set) and not isinstance(given, str)
     return [str(each) for each in (cast(Sequence[object], given) if several else [given]) if each is not None]
+
+
+def _rows(spans: list[str]) -> list[int]:
+    rows: list[int] = []
+    for span in spans:
+        if not (ends := re.fullmatch(r"(\d{1,7})(?:-(\d{1,7}))?", span)):
+            raise InputError(f"A ROW is a number, or a range such as 9-14, not “{span}”.")
+        rows += range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+    return rows
+
+
+def _value(text: str) -> tuple[str, float]:
+    answer, _, number = text.rpartition("=")
+    if not (answer.strip() and (value := number_in(number.strip()))):
+        raise InputError(f'--value takes TEXT=NUMBER, such as "Very good=5", not “{text}”.')
+    return answer.strip(), value[0]
 
 
 def _scale(text: str) -> Scale:

@@ -1,58 +1,63 @@
 """The one way from a file to a table: `open_source` once, then `read` after every new choice."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
-from webapp.files import names
 from webapp.files.cells import quoted
-from webapp.files.draft import Draft
-from webapp.files.layout import Answer, Choices, Column, Layout, Question, Reading, Role, Shape
+from webapp.files.formats.source import MAX_BYTES, Source, open_source, open_sources
+from webapp.files.formats.text import ENCODINGS
+from webapp.files.guess import names
+from webapp.files.guess.draft import Draft
+from webapp.files.guess.names import folded
+from webapp.files.guess.steps import guess
+from webapp.files.guess.values import Entries, find_scale, read_entries
+from webapp.files.layout import Choices, Layout, Question, Reading
 from webapp.files.notes import describe, listed
-from webapp.files.rules import apply_rules
-from webapp.files.source import MAX_BYTES, Source, open_source
-from webapp.files.values import Entries, find_scale, read_entries
 from webapp.model.errors import InputError
 from webapp.model.limits import check_name, check_size
 from webapp.model.ratings import Index, Ratings
 from webapp.model.table import Table
 
-__all__ = [
-    "MAX_BYTES",
-    "Answer",
-    "Choices",
-    "Column",
-    "Layout",
-    "Question",
-    "Reading",
-    "Role",
-    "Shape",
-    "Source",
-    "open_source",
-    "read",
-]
+__all__ = ["MAX_BYTES", "Choices", "Reading", "Source", "open_source", "open_sources", "read"]
 
-SAMPLE_ROWS, SAMPLE_COLUMNS = 12, 30
 NO_CHOICES = Choices()
+_PREDICTIONS = ["user", "movie", "rating", "set", "mean"]
+_NOT_THE_TABLE = (
+    "These are exported predictions, which lack the table's method, its scale, the order of its movies and any user "
+    "or movie with no rating. Scores may differ, since ties go by that order. A table file keeps everything."
+)
 
 
 def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
-    """Read a source as the rules and the choices have it. Whatever stands in the way becomes a question."""
+    """Read a source as the guesses and the choices have it. Whatever stands in the way becomes a question."""
     if source.table:
         return _read_carried(source.table, choices)
-    draft = apply_rules(source.sheets, choices)
-    layout = replace(draft.layout(), sheets=tuple(sheet.name for sheet in source.sheets if sheet.name))
-    table, ids, remarks = None, tuple[str, ...](), list[str]()
+    if choices.encoding and source.reopen and (source.rivals or choices.encoding != source.encoding):
+        source = source.reopen(choices.encoding)
+    draft = guess(source.sheets, choices)
+    if source.rivals:
+        different = {sample: name for name, sample in reversed([*source.rivals.items()])}
+        offers = [
+            draft.offer(f"{ENCODINGS[name]}, as in {quoted(sample)}", encoding=name)
+            for name, sample in source.rivals.items()
+            if different[sample] == name
+        ]
+        draft.questions.insert(0, Question("The file does not say how its letters are encoded.", tuple(offers)))
+    sheets = tuple(sheet.name for sheet in source.sheets if sheet.name)
+    layout = replace(draft.layout(), encoding=source.encoding, sheets=sheets)
+    table, ids, caveats = None, tuple[str, ...](), list[str]()
     try:
         entries = read_entries(draft)
+        layout = replace(layout, blanks=entries.blanks, words=entries.words)
         if lack := _lacking(draft, entries):
             draft.ask(lack)
         else:
-            layout = replace(layout, blanks=entries.blanks, scale=find_scale(draft, entries))
-            users, movies, ratings, remarks = _collect(draft, entries, source.name)
+            layout = replace(layout, scale=find_scale(draft, entries))
+            users, movies, ratings, caveats = _collect(draft, entries, source.name)
             titles = [source.titles.get(name, name) for name in movies.names]
             ids = tuple(movies.names) if source.titles else movies.ids
-            remarks += ["The movies' titles come from the archive."] * bool(source.titles)
             for name in (*users.names, *titles):
                 check_name(name)
             if layout.scale and not draft.questions:
@@ -60,10 +65,10 @@ def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
     except InputError as limit:
         # A wrong layout can pass a limit too, so the preview stays.
         draft.questions.insert(0, Question(str(limit)))
-    shown = np.flatnonzero(draft.sheet.codes[:1000].any(axis=1))[:SAMPLE_ROWS].tolist()
-    sample = {index + 1: tuple(draft.sheet.row(index)[:SAMPLE_COLUMNS]) for index in shown}
+    caveats += [_NOT_THE_TABLE] * (draft.headings[:5] == _PREDICTIONS)
+    notes = (*describe(layout), *["The titles come from the list of movies."] * bool(source.titles), *caveats)
     question = draft.questions[0] if draft.questions else None
-    return Reading(layout, sample, (*describe(layout), *remarks), table, question, movie_ids=ids)
+    return Reading(layout, draft.sheet, notes, table, question, caveats=tuple(caveats), movie_ids=ids)
 
 
 def _lacking(draft: Draft, entries: Entries) -> str | None:
@@ -71,7 +76,7 @@ def _lacking(draft: Draft, entries: Entries) -> str | None:
         return "The file has no rows of ratings."
     if not draft.having("rating") or not (entries.values.size or draft.stated):
         texts = [column for column in draft.having("ignore") if column.words]
-        example = f" For one, {draft.column(texts[0].number)} holds {quoted(texts[0].words[0])}." if texts else ""
+        example = f" For one, {draft.column(texts[0])} holds {quoted(texts[0].words[0])}." if texts else ""
         return (
             "No ratings were found. They must be numbers: in a grid with a row for each user, "
             f"or one a line after a user and a movie.{example}"
@@ -94,12 +99,9 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
         for key, found in zip(keys, places, strict=True):
             if np.any(found < 0):
                 row = int(draft.body[entries.rows[found.argmin()]]) + 1
-                column = draft.column(key[0].number)
-                above = Answer(
-                    "An empty name repeats the one above", replace(draft.choices, fill_down=True), "--fill-down"
-                )
-                answers = [above] * (not draft.choices.fill_down) + [draft.row_answer(row, False)]
-                draft.ask(f"Row {row} has a rating, but {column} is empty.", *answers)
+                above = [draft.offer("An empty name repeats the one above", fill_down=True)]
+                offers = above * (not draft.choices.fill_down) + [draft.row_offers(row)[0]]
+                draft.ask(f"Row {row} has a rating, but {draft.column(key[0])} is empty.", *offers, row=row)
     users, movies = (second, first) if draft.transposed else (first, second)
     rows, columns = reversed(places) if draft.transposed else places
     shape = len(users.names), len(movies.names)
@@ -110,14 +112,37 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
         for pair in (users.respelled, movies.respelled)
         if pair
     ]
-    if len(ratings) < len(entries.values) and not draft.questions:
+    if draft.shape == "grid" and not draft.stated and (twice := _named_twice(draft, first.names)):
+        remarks.append(twice)
+    if (replaced := len(entries.values) - len(ratings)) and not draft.questions:
         earlier, later = _first_repeat(rows * shape[1] + columns)
-        remarks.append(
-            f"{quoted(users.names[rows[later]])} rated {quoted(movies.names[columns[later]])} twice, in rows "
-            f"{listed((draft.body[entries.rows[[earlier, later]]] + 1).tolist())}. The later line counts. "
-            f"Ratings replaced in this way: {len(entries.values) - len(ratings):,}."
-        )
+        lines = (draft.body[entries.rows[[earlier, later]]] + 1).tolist()
+        twice = f"{quoted(users.names[rows[later]])} rated {quoted(movies.names[columns[later]])} twice"
+        twice += f", in rows {listed(lines)}."
+        remarks.append(f"{twice} The later line counts. Ratings replaced in this way: {replaced:,}.")
+        if replaced > max(len(ratings) / 4, bool(draft.having("name"))) and not draft.choices.keep_last:
+            spare = [each for each in draft.having("ignore") if each.repeats and each.distinct > 1][:3]
+            draft.ask(
+                f"{twice} In all, {replaced:,} of {len(entries.values):,} ratings would be replaced by a later line, "
+                "so the file may not tell its users or movies apart.",
+                *(draft.offer(f"The user is in {draft.column(each)}", columns={each.number: "name"}) for each in spare),
+                draft.offer("The last line counts", keep_last=True),
+                row=lines[1],
+            )
     return users, movies, ratings, remarks
+
+
+def _named_twice(draft: Draft, names: list[str]) -> str:
+    """Mention a person who answered twice, since each row of a grid stands for itself."""
+    repeated = [name for name, count in Counter(map(folded, names)).items() if count > 1]
+    places = [place for place, name in enumerate(names) if repeated and folded(name) == repeated[0]]
+    more = f" Other names that come again: {len(repeated) - 1:,}." * (len(repeated) > 1)
+    if not places:
+        return ""
+    return (
+        f"{quoted(names[places[0]])} is in rows {listed((draft.body[places] + 1).tolist())}, and each counts "
+        f"separately. If one replaces another, leave the earlier out.{more}"
+    )
 
 
 def _first_repeat(cells: Index) -> tuple[int, int]:
@@ -131,6 +156,7 @@ def _read_carried(table: Table, choices: Choices) -> Reading:
     if choices.transpose:
         turned = Ratings.of(ratings.shape[::-1], ratings.movies, ratings.users, ratings.values, ratings.test)
         table = replace(table, users=table.movies, movies=table.users, ratings=turned)
+        table = replace(table, user_labels=table.movie_labels, movie_labels=table.user_labels)
     layout = Layout(transposed=bool(choices.transpose), scale=scale)
     notes = ("Read a table file, which carries its own scale and method.", f"The scale is {scale}.")
     question = None
@@ -138,4 +164,4 @@ def _read_carried(table: Table, choices: Choices) -> Reading:
         question = Question("A table file has no sheets, rows, columns or blanks to choose.")
     elif scale.outside(ratings.values).any():
         question = Question(f"The table has ratings outside {scale}. Its own scale is {table.scale}.")
-    return Reading(layout, {}, notes, None if question else replace(table, scale=scale), question, True)
+    return Reading(layout, None, notes, None if question else replace(table, scale=scale), question, True)

@@ -6,30 +6,34 @@ from dataclasses import replace
 from cachetools import LRUCache
 from flask import Blueprint, Response, current_app, render_template, request
 
+from webapp.files.formats.text import ENCODINGS
 from webapp.files.held_out import with_test_file
-from webapp.files.reader import MAX_BYTES, Source, open_source
+from webapp.files.reader import MAX_BYTES, open_sources
 from webapp.model.errors import InputError
 from webapp.model.limits import check_name
 from webapp.page.numbers import Numbers
 from webapp.store.change import Change, toward
 from webapp.store.document import Document
 from webapp.web.access import own_table
-from webapp.web.importing import Upload, prepared
+from webapp.web.importing import PASTED, Upload, prepared
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import go_to
 
 blueprint = Blueprint("imports", __name__)
 
+_MOST_EDITED = 100_000  # bytes of pasted text that the preview lets a person correct
+
 
 @blueprint.get("/imports")
 def dialog() -> str:
-    return render_template("dialogs/import.html")
+    return render_template("dialogs/import.html", megabytes=MAX_BYTES >> 20)
 
 
 @blueprint.post("/imports")
 def upload() -> str:
-    token = secrets.token_hex(8)
-    _uploads()[token] = read = Upload(_uploaded())
+    token, files = secrets.token_hex(8), _uploaded()
+    pasted = files[PASTED].decode(errors="replace") if len(files.get(PASTED, b"")) in range(1, _MOST_EDITED) else ""
+    _uploads()[token] = read = Upload(open_sources(files), pasted)
     return _preview(token, read)
 
 
@@ -54,7 +58,7 @@ def save(token: str) -> Response:
 @blueprint.post("/tables/<table_id>/test-file")
 def test_file(table_id: str) -> Response:
     read_from, notes = own_table(), list[str]()
-    table = with_test_file(read_from.table, _uploaded(), note=notes.append)
+    table = with_test_file(read_from.table, open_sources(_uploaded()), note=notes.append)
 
     def make(document: Document) -> tuple[str, Change]:
         if document.revision != read_from.revision:
@@ -71,9 +75,11 @@ def test_file(table_id: str) -> Response:
     return go_to("", " ".join([f"The test set is now the file's {held_out}.", *notes]))
 
 
-def _uploaded() -> Source:
-    file = request.files["file"]
-    return open_source(file.read(MAX_BYTES + 1), file.filename or "Ratings")
+def _uploaded() -> dict[str, bytes]:
+    files = {file.filename or "Ratings": file.read(MAX_BYTES + 1) for file in request.files.getlist("file")}
+    if not files:
+        raise InputError("Choose a file.")
+    return files
 
 
 def _uploads() -> LRUCache[str, Upload]:
@@ -90,5 +96,5 @@ def _upload(token: str) -> Upload:
 def _preview(token: str, upload: Upload) -> str:
     notice = prepared(upload.reading)[1] if upload.reading.table else ""
     return render_template(
-        "dialogs/preview.html", token=token, reading=upload.reading, choices=upload.choices, notice=notice, f=Numbers()
+        "dialogs/preview.html", token=token, upload=upload, notice=notice, encodings=ENCODINGS, f=Numbers()
     )

@@ -4,10 +4,8 @@ import io
 import re
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
-
 from webapp.files.cells import written
-from webapp.files.sheet import Sheet, check_cells, check_extent, sheet_of
+from webapp.files.formats.sheet import Sheet, check_cells, check_extent, sheet_of
 from webapp.model.errors import InputError
 
 _XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
@@ -18,10 +16,23 @@ _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d+)""")
 
 def workbook_sheets(data: bytes) -> list[Sheet]:
     """Return the sheets that a person sees on opening the workbook."""
+    # Imported here, since CSV files are also read where this library is missing.
+    from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+    def text(cell: object) -> str:
+        return written(cell) if isinstance(cell, float) else cell.value if isinstance(cell, CellError) else str(cell)
+
+    def read(name: str) -> Sheet:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        bottom, right = sheet.end or (0, 0)
+        check_extent(bottom + 1, right + 1)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        return sheet_of(name, ([*map(text, row)] for row in rows))
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
-            _sheet(book, sheet.name)
+            read(sheet.name)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
@@ -31,20 +42,6 @@ def workbook_sheets(data: bytes) -> list[Sheet]:
         raise
     except BaseException:  # A panic in the library's Rust code is not an Exception.
         raise InputError("The file is damaged, or it is not an xlsx, xls or ods workbook.") from None
-
-
-def _sheet(book: CalamineWorkbook, name: str) -> Sheet:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    bottom, right = sheet.end or (0, 0)
-    check_extent(bottom + 1, right + 1)
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    return sheet_of(name, ([_text(cell) for cell in row] for row in rows))
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return written(cell)
-    return cell.value if isinstance(cell, CellError) else str(cell)
 
 
 def with_formulas_shown(archive: ZipFile) -> bytes | None:

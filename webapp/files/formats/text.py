@@ -1,5 +1,6 @@
 """Delimited text to a sheet."""
 
+import codecs
 import csv
 import io
 import math
@@ -10,10 +11,9 @@ from itertools import chain, islice, zip_longest
 
 from charset_normalizer import from_bytes
 
-from webapp.files import headings
-from webapp.files.cells import number_in
-from webapp.files.content import REACH
-from webapp.files.sheet import Sheet, sheet_of
+from webapp.files.cells import STATED, is_small, number_in
+from webapp.files.formats.sheet import Sheet, sheet_of
+from webapp.files.words import kind
 from webapp.model.errors import InputError
 
 # A tie goes to the earlier one: a comma may be a decimal comma, and a space may be part of a name.
@@ -23,20 +23,46 @@ _SAMPLE = 1000
 _WIDEST_PAGE = 2000  # in characters, for a table whose columns are lined up
 _LINE_END = re.compile(r"[\r\n]")
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)  # around a table copied from Markdown
-_DECLARED = re.compile(rf'"?(?:sep=|{headings.STATED.pattern}"?)(?P<separator>[,;\t|])')
+_DECLARED = re.compile(rf'"?(?:sep=|{STATED.pattern}"?)(?P<separator>[,;\t|])')
+_RULE = re.compile(r"^(?=.*\|)(?=.*(--|:-))[-:|+ \t]+(?=\r?$)", re.M)  # under a Markdown table's headings
+_MARKUP = re.compile(r"^[ \t]*\||\|[ \t]*(?=\r?$)|\*\*|\\(?=[*_])", re.M)
+
+# Unicode, and what Excel saves as CSV in each part of the world.
+ENCODINGS = {
+    "utf-8": "Unicode",
+    "utf-16": "Unicode, 16-bit",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "cp1254": "Turkish",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+}
 
 
-def decode(data: bytes) -> str:
-    # The library judges samples by how like prose they look, which a list of names from many languages does not.
-    # Given next to no sample, it goes by which encodings are valid, and prefers UTF-8.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError(
-            "The file is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252: it holds binary data. "
-            "Save it as xlsx or as CSV UTF-8."
-        )
-    return text.lstrip("\ufeff")
+def decodings(data: bytes, encoding: str | None = None) -> dict[str, str]:
+    """Return the text in the given encoding, or else in each that fits, the likeliest first."""
+    try:
+        names = [codecs.lookup(encoding).name] if encoding else list(ENCODINGS)
+    except (LookupError, ValueError):
+        raise InputError(f"There is no encoding “{encoding}”. The usual ones are {', '.join(ENCODINGS)}.") from None
+    # A list of names from many languages looks nothing like prose, so no decoding is too untidy to count.
+    isolated = [name.replace("-sig", "").replace("-", "_") for name in names]
+    found = {
+        codecs.lookup(name).name: str(match).lstrip("\ufeff")
+        for match in from_bytes(data, threshold=math.inf, cp_isolation=isolated)
+        for name in match.could_be_from_charset
+        if "\0" not in str(match)
+    }
+    if not found:
+        what = f"text in {encoding}" if encoding else "text in a usual encoding"
+        raise InputError(f"The file is neither a workbook nor {what}. Save it as xlsx or as CSV UTF-8.")
+    return found
 
 
 def text_sheet(name: str, text: str) -> Sheet:
@@ -44,7 +70,9 @@ def text_sheet(name: str, text: str) -> Sheet:
         if not _LINE_END.search(text, start, start + _LONGEST_LINE):
             raise InputError(f"A row is longer than the limit of {_LONGEST_LINE:,} characters.")
     text = _FENCE.sub("", text) if text.lstrip().startswith("```") else text
-    separator = _separator(text)
+    rule = _RULE.search(text, 0, 20_000)
+    text = _MARKUP.sub("", _RULE.sub("", text)) if rule else text
+    separator = "|" if rule else _separator(text)
     rows = _spaced(text) if separator == " " else split(text, separator)
     first = list(islice(rows, 50))
     if separator == "," and _has_split_heading(text, first):
@@ -97,7 +125,7 @@ def _spaced(text: str) -> Iterator[list[str]]:
 
 
 def _ends_in_rating(row: list[str]) -> bool:
-    return len(row) > 1 and bool((number := number_in(row[-1])) and abs(number[0]) <= REACH)
+    return len(row) > 1 and is_small(row[-1])
 
 
 def _of_one_length(rows: Iterator[list[str]], model: int, length: int) -> Iterator[list[str]]:
@@ -147,7 +175,7 @@ def _lacks_corner(rows: list[list[str]]) -> bool:
     body = [row for row in rows[1:] if row]
     if len(body) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) + 1 for row in body):
         return False
-    if headings.kind(rows[0][0]):  # Then the unheaded column can only be R's row numbers.
-        return "rating" in map(headings.kind, rows[0]) and [row[0] for row in body[:3]] == ["1", "2", "3"]
+    if kind(rows[0][0]):  # Then the unheaded column can only be R's row numbers.
+        return "rating" in map(kind, rows[0]) and [row[0] for row in body[:3]] == ["1", "2", "3"]
     has_ratings = any(len(cell) < 4 and number_in(cell) for cell in rows[0])
     return all(rows[0]) and not has_ratings and any(number_in(row[-1].strip()) for row in body)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webapp.files import headings
 from webapp.files.cells import unprotect
-from webapp.files.content import Content
-from webapp.files.draft import Draft
+from webapp.files.guess.draft import Content, Draft
+from webapp.files.words import is_family_name, is_id, without_question
 from webapp.model.ratings import Index
 
 
@@ -27,7 +26,7 @@ def folded(name: str) -> str:
 
 def of_headings(draft: Draft, noun: str) -> Names:
     titles = [column.heading for column in draft.having("rating")]
-    titles = titles if draft.stated else headings.without_question(titles)
+    titles = titles if draft.stated else without_question(titles)
     return _numbered([unprotect(title) for title in titles], noun)
 
 
@@ -40,9 +39,10 @@ def of_lines(draft: Draft, columns: list[Content], lone_name: str) -> Names:
     """In a list, lines belong together when they have the same id, or with no id, the same name."""
     if not columns:
         return Names([lone_name], np.zeros(len(draft.body), np.intp))
-    ids = [column for column in columns if headings.is_id(column.heading)]
+    named = any(not column.numeric for column in columns)
+    ids = [each for each in columns if is_id(each.heading) or (named and each.numeric and each.kind in ("", "id"))]
     keys = np.zeros(len(draft.body), np.int64)
-    for column in [column for column in ids if column.complete] or columns:
+    for column in [column for column in ids if column.filled == len(column.codes)] or columns:
         keys = keys * len(draft.sheet.words) + draft.sheet.codes[draft.body, column.number - 1]
         _, firsts, keys = np.unique(keys, return_index=True, return_inverse=True)
     rows = draft.body[np.sort(firsts)]
@@ -74,7 +74,7 @@ def _filled_down(places: Index) -> Index:
 
 
 def _joined(draft: Draft, columns: list[Content], rows: Index) -> list[str]:
-    columns = sorted(columns, key=lambda column: headings.is_family_name(column.heading))
+    columns = sorted(columns, key=lambda column: is_family_name(column.heading))
     parts = [draft.sheet.text(draft.sheet.codes[rows, column.number - 1]) for column in columns]
     return [" ".join(map(unprotect, filter(None, row))) for row in zip(*parts, strict=True)] or [""] * len(rows)
 

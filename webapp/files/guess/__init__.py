@@ -1,0 +1,1 @@
+"""Cells to a table. docs/files.md gives the principles."""

@@ -1,0 +1,168 @@
+"""The ratings in the cells that a layout points to: what is blank, what is wrong, and the scale."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from webapp.files.cells import is_time, means_blank, number_in, quoted, written
+from webapp.files.guess.draft import Content, Draft
+from webapp.files.guess.names import folded
+from webapp.files.notes import listed
+from webapp.files.words import rung
+from webapp.model.errors import InputError
+from webapp.model.limits import MAX_RATINGS
+from webapp.model.ratings import Index, Mask, Vector
+from webapp.model.scale import LARGEST, Scale
+
+USUAL_SCALES = ((1, 5), (0.5, 5), (1, 7), (1, 10))
+_MOST_ANSWERS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """The ratings in the file's order. Rows count within the body, and columns among those of ratings."""
+
+    rows: Index
+    columns: Index
+    values: Vector
+    test: Mask
+    blanks: tuple[str, ...]  # the marks that were read as blank
+    words: dict[str, float | None]  # the answers in words, each with the value that it was given
+
+
+def read_entries(draft: Draft) -> Entries:
+    """Read every cell of ratings, and ask about the first that is neither a number nor blank."""
+    sheet = draft.sheet
+    cells = draft.cells(draft.having("rating"))
+    values = np.full(len(sheet.words), np.nan)
+    starred, bad = np.zeros((2, len(sheet.words)), np.bool_)
+    blanks, words = list[str](), dict[str, float | None]()
+    for code in sheet.present(cells):
+        word = sheet.words[code]
+        if number := draft.choices.number(word):
+            values[code], starred[code] = number
+        elif means_blank(word, draft.choices.blanks):
+            blanks += [word] * bool(word)
+        else:
+            bad[code] = True
+        if len(words) < _MOST_ANSWERS and not (number_in(word) or means_blank(word)):
+            words[word] = number[0] if number else None
+    if bad.any():
+        _ask_about_words(draft, bad[cells], list({folded(each): each for each in compress(sheet.words, bad)}.values()))
+    rated = (~np.isnan(values))[cells]
+    if (count := np.count_nonzero(rated)) > MAX_RATINGS:
+        raise InputError(f"The file has {count:,} ratings, and the limit is {MAX_RATINGS:,}.")
+    rows, columns = np.nonzero(rated)
+    test = starred[cells[rated]]
+    for column in draft.having("set"):
+        marks = draft.cells([column])[rows, 0]
+        test |= np.isin(marks, [code for code in sheet.present(marks) if _says_test(sheet.words[code])])
+    return Entries(rows, columns, values[cells[rated]], test, tuple(blanks), words)
+
+
+def _says_test(word: str) -> bool:
+    return folded(word) in ("test", "testing", "1", "true", "yes")
+
+
+def _cell(draft: Draft, row: int, place: int) -> tuple[int, Content, str, str]:
+    """Return a cell's row and column in the file, its text, and the start of a sentence about it."""
+    index, column = int(draft.body[row]), draft.having("rating")[place]
+    text = draft.sheet.words[draft.sheet.codes[index, column.number - 1]]
+    return index + 1, column, text, f"Row {index + 1}, {draft.column(column)} holds {quoted(text)}"
+
+
+def likely_value(answer: str) -> float | None:
+    """Return the rating that an answer in words seems to stand for.
+
+    >>> [likely_value(answer) for answer in ("4½", "5점", "4/5", "Very good", "3-4", "pas vu")]
+    [4.5, 5.0, 4.0, 5, None, None]
+    """
+    found = re.fullmatch(r"[^\d½=#-]*(\d+(?:[.,]\d+)?)? ?(½| 1/2)?(?: ?(?:/|out of|of) ?\d+)?[^\d½]*", answer[:80])
+    if found and (found[1] or found[2]):
+        return float((found[1] or "0").replace(",", ".")) + 0.5 * bool(found[2])
+    return rung(answer)
+
+
+def _ask_about_words(draft: Draft, bad: Mask, words: list[str]) -> None:
+    row, column, text, start = _cell(draft, *divmod(int(bad.argmax()), bad.shape[1]))
+    cause = f"{start}, which is not a number."
+    if (count := np.count_nonzero(bad)) > 1:
+        others = f", which say {listed([*map(quoted, words)], most=8)}" * (len(words) > 1)
+        cause += f" It is the first of {count:,} such cells{others}."
+    if is_time(text):
+        cause += " A spreadsheet may have turned the rating into a date."
+    elif text.startswith("="):
+        cause += " Open the file in a spreadsheet and save it, so that its formulas are calculated."
+    likely = {word: value for word in words[:_MOST_ANSWERS] if (value := likely_value(word)) is not None}
+    told = listed([f"{quoted(word)} as {written(value)}" for word, value in likely.items()], most=10) if likely else ""
+    answers = [draft.offer(f"Read {told}", values=likely)] * bool(likely)
+    # A whole scale in words must not be answered away, one word at a time.
+    if len(words) < 3 or 2 * count < np.count_nonzero(draft.cells(draft.having("rating"))):
+        blank = [draft.offer(f"{quoted(text)} means not rated", blanks=(text,))]
+        places = [*draft.row_offers(row)[:1], *draft.column_offers(column)[: draft.shape == "grid"]]
+        in_one_column = len(words) > 2 and np.count_nonzero(bad.any(axis=0)) == 1
+        answers += places[::-1] + blank if in_one_column else blank + places
+    draft.ask(cause, *answers, row=row, word=text)
+
+
+def find_scale(draft: Draft, entries: Entries) -> Scale | None:
+    """Return the scale that was chosen or stated, or else the first usual one that holds every value.
+
+    Ask when a value lies outside it, or when it is only so wide because of one value, one row or one column.
+    """
+    values, given = entries.values, draft.choices.scale or draft.stated
+    if given:
+        if (odd := given.outside(values)).any():
+            _ask_about_values(draft, entries, odd, f"which is outside the scale, {given}")
+        return given
+    usual = next((Scale(*ends) for ends in USUAL_SCALES if not Scale(*ends).outside(values).any()), None)
+    if usual is None:
+        odd = Scale(0.5, 10).outside(values)
+        _ask_about_values(draft, entries, odd if odd.any() else values < 1, "which fits no usual scale")
+        return None
+    for top in (5, 7) if usual.high > 5 else ():
+        beyond = values > top
+        settled = top == 5 or np.unique(values[~beyond]).size > 4
+        for what, places in (("value", values), ("row", entries.rows), ("column", entries.columns)):
+            alone = settled and beyond.any() and np.ptp(places[beyond]) == 0
+            if alone and (what == "value" or (draft.shape == "grid" and places.max() > 2)):
+                _ask_about_values(draft, entries, beyond, f"and no other {what} goes beyond {top}")
+                return None
+    return replace(usual, step=min(usual.low, _step(values)))
+
+
+def _step(values: Vector) -> float:
+    return 0.5 if np.any(values % 1 == 0.5) else 1
+
+
+def _holding(values: Vector) -> Scale | None:
+    """Return a round scale to offer for some values."""
+    least, most = float(values.min()), float(values.max())
+    high = next((high for high in (5, 7, 10, 20, 100) if most <= high), math.ceil(most))
+    low = 1 if least >= 1 and high <= 10 else min(0, math.floor(least))
+    high = math.ceil(most) if least < 0 < most else high
+    return Scale(low, high, _step(values)) if max(-low, high) <= LARGEST else None
+
+
+def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -> None:
+    first, count = int(odd.argmax()), np.count_nonzero(odd)
+    row, column, text, start = _cell(draft, entries.rows[first], entries.columns[first])
+    cause, answers = f"{start}, {problem}.", []
+    # What lies wholly in one column or row is likelier another question or a margin than a code.
+    if count > 1 and np.ptp(entries.columns[odd]) == 0 and entries.columns.any():
+        answers.append(draft.column_offers(column)[0])
+    elif np.ptp(entries.rows[odd]) == 0:
+        answers.append(draft.row_offers(row)[0])
+    codes = np.unique(entries.values[odd])
+    for code in codes if len(codes) < 3 else codes[np.isin(codes, (-1, 99, 999))]:
+        mark = text if code == entries.values[first] and text in draft.choices.values else written(code)
+        blank = draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))
+        answers.insert(len(answers) if len(codes) > 1 and count > 2 else 0, blank)
+    if len(codes) < 3:
+        cause += " It may be a code for not rated, a typo or a rating."
+    if scale := _holding(entries.values):
+        answers.append(draft.offer(f"The scale is {scale}", scale=scale))
+    draft.ask(cause, *answers, row=row)

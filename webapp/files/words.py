@@ -1,0 +1,166 @@
+"""The words that the reader knows. To add a language, add its line to each entry of the table."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+# English; Spanish, Portuguese, French and Italian; German, Dutch, Polish and Turkish; Russian, Arabic and Hindi;
+# Chinese, Japanese and Korean. Case, accents, spaces and punctuation do not count.
+WORDS = {
+    "user": """user usr student person people critic reviewer rater respondent participant viewer customer member
+            subject judge pupil friend recipient uid who email emailaddress mail
+        usuario estudiante alumno persona participante correo correoelectronico utilizador aluno estudante pessoa
+            utilisateur etudiant eleve personne courriel utente studente
+        nutzer benutzer teilnehmer schuler gebruiker użytkownik użytkownika uczeń osoba kullanıcı öğrenci
+        пользователь пользователя студент ученик зритель участник المستخدم مستخدم الطالب उपयोगकर्ता छात्र
+        用户 用戶 使用者 学生 學生 观众 ユーザー ユーザ 回答者 사용자 유저 학생 응답자""",
+    "movie": """movie film item title book song product show anime game album joke iid isbn asin
+        pelicula titulo libro producto filme livro titre livre titolo
+        titel kinofilm buch tytuł filmu başlık
+        фильм фильма название книга الفيلم فيلم फ़िल्म फिल्म
+        电影 電影 影片 片名 物品 商品 映画 作品 タイトル アイテム 영화 제목 아이템""",
+    "rating": """rating score star opinion value vote grade
+        calificacion puntuacion valoracion puntaje estrella nota avaliacao classificacao note evaluation voto
+            valutazione punteggio
+        bewertung wertung sterne punkte beoordeling waardering cijfer ocena puan
+        оценка рейтинг балл التقييم تقييم रेटिंग
+        评分 評分 分数 打分 評価 点数 평점 별점 점수""",
+    "name": """name firstname givenname forename fullname nickname displayname
+        nombre nombrecompleto nome nomecompleto nom prenom nomcomplet
+        vorname naam voornaam imię nazwa imięinazwisko isim adı adsoyad
+        имя фио الاسم اسم नाम
+        姓名 名字 名称 名 名前 氏名 이름 성명""",
+    "family": """lastname familyname surname apellido sobrenome nomdefamille cognome
+        nachname achternaam nazwisko soyad фамилия 姓""",
+    "id": "id no nr num number code key index idx numero codigo nummer numer номер код 编号 序号 学号 番号 번호 학번",
+    "time": """timestamp timestamputc date datetime marcatemporal fecha carimbodedatahora horodateur
+        zeitstempel datum tijdstempel sygnaturaczasowa отметкавремени дата 时间戳记 时间 タイムスタンプ 타임스탬프""",
+    "average": """average avg mean promedio media moyenne durchschnitt mittelwert gemiddelde średnia ortalama
+        среднее المتوسط औसत 平均 平均分 平均值 평균""",
+    "summary": """total sum count median sd std stdev stddev standarddeviation variance bias rmse votes
+        suma soma somme totale summe gesamt anzahl totaal razem toplam итого всего сумма 总分 合计 合計 합계""",
+    "other": """age gender sex year releaseyear classyear birthyear yearofstudy section group semester major course
+            department institution comment notes remark feedback genre director status progress finished duration
+            durationinseconds responsetype totalpoints pointspossible quizfeedback ipaddress externalreference
+            externaldatareference locationlatitude locationlongitude zip zipcode set dataset split subset partition
+        edad idade età genero sexo sexe año annee anno grupo groupe comentario commentaire
+        geschlecht jahr gruppe kommentar leeftijd jaar wiek płeć rok yaş cinsiyet yıl
+        возраст год группа жанр 年龄 性别 年份 班级 年齢 性別 나이 성별""",
+}
+# Answers in words that have a usual place on a scale of 1 to 5. They are only ever offered.
+_LADDER = (
+    "verybad verypoor terrible awful hatedit hateit stronglydislike stronglydisagree one",
+    "bad poor dislike dislikedit didntlikeit disagree two",
+    "okay ok itwasok itwasokay neutral average fair soso meh three",
+    "good like likedit likeit agree four",
+    "verygood excellent great love lovedit loveit stronglylike stronglyagree five",
+)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.replace("#", "no").casefold()))
+
+
+_ANY = {name: f"(?:{'|'.join(map(_bare, words.split()))})s?" for name, words in WORDS.items()}
+_FILL = "whatis|whats|your|my|optional|de|del|do|da|du|di|la"
+_OF = "{user}|{movie}|{rating}|row|column|class|overall|grand|all|of|per|by|for"
+_KINDS = {
+    "user": "({fill}|{id}|{name}|{family})*({user})+({fill}|{id}|{name}|{family})*",
+    "name": "({fill})*({name}|{family})+({fill})*",
+    "movie": "({fill}|{id}|{name})*({movie})(({fill})*{movie}|{fill}|{id}|{name})*",
+    "summary": "({of})*{summary}({of})*|(n|numberof|noof|num|no)(ratings|rated|seen|votes|responses)",
+    "other": "(your|any|other|{user}|{movie})?{other}|.*recaptcha.*|customdata.?|.*1yes.*",
+    "rating": r"({fill}|{user}|{movie}|review)*({rating})+({fill}|{movie})*(\d+to\d+|outof\d+|\d\d+)?",
+    "id": "(response|row|entry|submission)?{id}|row|rownames?|unnamed0",
+    "time": "{time}|(start|end|completion|recorded|lastmodified)(date|time)",
+    "average": r"({of})*{average}({of})*(\d\d+)?",
+}
+_PATTERNS = {
+    name: re.compile(pattern.replace("{of}", _OF).format(fill=_FILL, **_ANY)) for name, pattern in _KINDS.items()
+}
+_ENDINGS = {"id": r"[ _]id$|[a-z]I[dD]$|[ _]I[dD]$", "other": r"(?i)\bur[il]$|^(points|feedback) - "}
+_RUNGS = {word: value for value, words in enumerate(_LADDER, 1) for word in words.split()}
+_ASKING = re.compile(r"[?？¿]|->|\b(rate|ratings?|how|please)\b", re.I)
+
+
+@lru_cache(maxsize=32768)
+def kind(heading: str) -> str:
+    r"""Return which of the kinds above a heading is, or nothing. Only a whole heading counts.
+
+    >>> [kind(heading) for heading in ("userId", "id_película", "User \\ Movie", "评分", "Mean", "Mean Girls")]
+    ['user', 'movie', 'user', 'rating', 'average', '']
+    """
+    side, *top = re.split(r"[\\/]", heading[:100], maxsplit=1)
+    bare = _bare(side if top and kind(top[0]) in ("user", "movie") else heading[:100])[:60]
+    found = [name for name, pattern in _PATTERNS.items() if pattern.fullmatch(bare)]
+    return next(iter(found or [name for name, ending in _ENDINGS.items() if re.search(ending, heading)]), "")
+
+
+def is_id(heading: str) -> bool:
+    """Say whether a column tells people or movies apart, rather than naming them."""
+    ends = f"^{_ANY['id']}.|({_ANY['id']}|mail|address|correo|electronico|courriel|isbn)$"
+    named = re.search(f"{_ANY['name']}", _bare(heading))
+    return kind(heading) in ("user", "movie", "id") and not named and bool(re.search(ends, _bare(heading)))
+
+
+def is_family_name(heading: str) -> bool:
+    return bool(re.search(_ANY["family"], _bare(heading)))
+
+
+def rung(answer: str) -> int | None:
+    return _RUNGS.get(_bare(answer))
+
+
+def look_like(names: list[str]) -> str:
+    """Return "movie" or "user" when most of some names give that away.
+
+    >>> look_like(["Up (2009)", "Heat (1995)"]), look_like(["User 1", "u2"]), look_like(["Up", "Ada"])
+    ('movie', 'user', '')
+    """
+
+    def clue(name: str) -> str:
+        stem = numbered[1].casefold() if (numbered := re.fullmatch(r"(\D+?)[ _]?\d+", name)) else ""
+        dated = re.search(r"\((18|19|20)\d\d\)$", name)
+        return "movie" if dated or stem in ("m", "i") else "user" if stem == "u" or "@" in name else kind(stem)
+
+    clues = Counter(map(clue, names[:200]))
+    return next((side for side in ("movie", "user") if 2 * clues[side] > clues.total()), "")
+
+
+def in_question(heading: str) -> bool:
+    """Say whether a heading is a form's question together with a title.
+
+    >>> [in_question(each) for each in ("Q [Up]", "Please rate - Up", "Star Wars - Andor")]
+    [True, True, False]
+    """
+    return heading.endswith("]") or bool(_ASKING.search(heading.rpartition(" - ")[0])) or "->" in heading
+
+
+def without_question(headings: list[str]) -> list[str]:
+    """Take off the wording that a form puts around every title.
+
+    >>> without_question(["Rate these [Up]", "Rate these [Us]"]), without_question(["Rate - Up", "Rate - Us"])
+    (['Up', 'Us'], ['Up', 'Us'])
+    >>> without_question(["1. How would you rate Barbie?", "2. How would you rate “Big”?"])
+    ['Barbie', 'Big']
+    >>> without_question(["Star Wars: A New Hope", "Star Wars: Andor"])
+    ['Star Wars: A New Hope', 'Star Wars: Andor']
+    """
+    bracketed = [re.fullmatch(r"(.*)\[(.+)\]", heading, re.S) for heading in headings]
+    titles = [match[2].strip() for match in bracketed if match]
+    questions = {match[1] for match in bracketed if match}
+    if len(titles) == len(headings) and (len(questions) < len(titles) or all(map(_ASKING.search, questions))):
+        return titles
+    parts = [re.findall(r"->|\w+|.", re.sub(r"^Q?\d+[.):] ", "", heading), re.S) for heading in headings]
+    start = os.path.commonprefix(parts)  # noqa: RUF071
+    end = os.path.commonprefix([each[len(start) :][::-1] for each in parts])[::-1]  # noqa: RUF071
+    before, after = "".join(start), "".join(end)
+    if len(headings) < 2 or not _ASKING.search(before + after):
+        return headings
+    # Titles share words too: what follows the question's last mark, an article, or the bracket after a year.
+    before = asked[0] if (asked := re.match(r".*(\s-\s|->|[?:]\s*)", before, re.S)) else before.removesuffix("The ")
+    after = re.sub(r"^( \(\d{4})?\)", "", after)
+    titles = ["".join(each).removeprefix(before).removesuffix(after).strip(' "“”«»《》「」') for each in parts]
+    return titles if all(titles) else headings
