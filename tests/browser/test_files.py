@@ -36,7 +36,7 @@ def test_every_sample_gives_its_answer_through_the_page(page, audit):
         counts = f"{answer['users']} users, {answer['movies']} movies and {answer['ratings']} ratings"
         expect(page.locator("#understood")).to_contain_text(counts)
         page.click("#import-save")
-        expect(page.locator("#score-mean")).to_contain_text(f"{answer['mean']:.6f} for everyone")
+        expect(page.locator("#score-mean")).to_contain_text(f"{answer['mean']:.6f} for all")
         expect(page.locator("#grid-tools")).to_contain_text("Scale {} to {}".format(*answer["scale"]))
 
 

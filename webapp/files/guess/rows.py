@@ -165,12 +165,17 @@ def _ask_about_second_table(draft: Draft) -> None:
         headed = resumes > start and len(set(texts)) == len(texts) > 1 and not set(texts) <= set(draft.headings)
         if same_names or (headed and (gaps[start - 1] or resumes > start + 1)):
             header = int(draft.body[resumes - 1]) + 1 if headed else None
-            before = dict.fromkeys(range(1 if headed else draft.body[0] + 1, row if headed else rows[resumes - start]), False)
+            before = dict.fromkeys(
+                range(1 if headed else draft.body[0] + 1, row if headed else rows[resumes - start]), False
+            )
             draft.ask(
                 f"It looks as if a second table starts in row {row}.",
                 draft.offer("Read only the first", rows=dict.fromkeys(range(row, rows[-1] + 1), False)),
                 draft.offer("Read only the second", rows=before, header=header or draft.choices.header),
-                draft.offer("Read both as one", rows={each: each >= rows[resumes - start] for each in rows[: resumes - start + 1]}),
+                draft.offer(
+                    "Read both as one",
+                    rows={each: each >= rows[resumes - start] for each in rows[: resumes - start + 1]},
+                ),
                 row=row,
             )
             return
