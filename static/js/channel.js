@@ -114,7 +114,9 @@ async function deliver(batch) {
   // Without a new screen, the last one takes back what the page drew for a refused edit.
   if (to === path) await show(status === 200 ? text : markup);
   for (const entry of batch) outbox.tell(entry, status === 200 ? problems[entry.edit.id] : text);
-  awaitFit();
+  // A class's own screens hear from the stream when to ask.
+  if (to === path && !text && !path.startsWith("/class/")) putOff();
+  else awaitFit();
   return null;
 }
 
@@ -126,7 +128,8 @@ async function fetchScreen() {
   if (!status || NOT_NOW.includes(status) || (status >= 500 && !bound)) return text ?? "";
   if (status === 200 && bound) await prepare(bound.path);
   if (bound && bound !== destination) return null; // the person has chosen again since
-  if (status === 200) {
+  if (status === 200 && !text) putOff();
+  else if (status === 200) {
     if (bound) arrive();
     await show(text);
     awaitFit();
@@ -142,6 +145,12 @@ async function fetchScreen() {
 function lockedOut(text) {
   if (isStudent) location.assign(href("/"));
   return text;
+}
+
+// A crowded server answers a student with no screen. The one in sight is then out of date, and asks again in a while.
+function putOff() {
+  screen().classList.add("stale");
+  retry = setTimeout(refresh, RETRY_MS * (1 + 2 * Math.random()));
 }
 
 // The server holds the instructor's request until the fit is ready. A hall of phones must not ask so eagerly,

@@ -198,7 +198,7 @@ async def rating(hall, students=1000, movies=30, seconds=60):
             await show(instructor, await instructor.request(person.path, refresh=True))
             await asyncio.sleep(0.2)
 
-    streams = [each.listen(f"/events?rating={person.table}", refreshing(each, "/class/rate")) for each in phones]
+    streams = [each.listen("/events?crowd=rate", refreshing(each, "/class/rate")) for each in phones]
     streams += [watch(), instructor.listen("/events?follow", lambda data: show("projector", data))]
     async with meanwhile(streams), hall.weighing() as weights:
         await asyncio.sleep(3)
@@ -234,8 +234,8 @@ async def copies(hall, students=500, every=5, rounds=4):
             screen = await phone.request(phone.path, an_edit(kind="rate", **cell))
             edits.append(now() - moment)
             last = moment >= began + every * (rounds - 1)
-            while (not screen or STALE.search(screen)) and (last or now() < moment + every - 1.5):
-                await asyncio.sleep(0.5 + random.random())
+            while (not screen or STALE.search(screen)) and (last or now() < moment + every - (1.5 if screen else 3)):
+                await asyncio.sleep(random.uniform(0.5, 1.5) if screen else random.uniform(1, 3))
                 screen = await phone.request(phone.path, refresh=True)
         lags.append(now() - moment)
 

@@ -1,6 +1,7 @@
 """Between uvicorn and Flask: it does the waiting that must not occupy one of Flask's threads.
 
-Every request goes through Flask and its access rules. A route may then leave orders on the request's Visit.
+Every request that learns anything goes through Flask and its access rules.
+A route may then leave orders on the request's Visit.
 A request crosses to a thread and back once. a2wsgi's own middleware crosses five times, which a hall cannot afford.
 """
 
@@ -27,6 +28,9 @@ Send = Callable[[Event], Awaitable[None]]
 
 # Each door has its own threads, so that students cannot take the instructor's.
 WORKERS = {"instructor": 16, "student": 2}
+# With more students' requests than this in line, a page that asks again of its own accord is told to try later.
+LONG_LINE = 6
+NO_SCREEN = [(b"x-problems", b"{}"), (b"content-length", b"0"), (b"cache-control", b"no-store")]
 
 
 class Gateway:
@@ -35,6 +39,7 @@ class Gateway:
         self._app, self._hub, self._database, self._door = app, lab.hub, lab.database, door
         self._workers = ThreadPoolExecutor(WORKERS[door], door)
         self._syncer = ThreadPoolExecutor(1, "sync")
+        self._in_line = 0
 
     def close(self) -> None:
         self._workers.shutdown(wait=False)
@@ -44,13 +49,20 @@ class Gateway:
         body: Any = await _read(receive, MAX_BODY[self._door])
         if body is None:
             return None
+        if self._door == "student" and self._in_line > LONG_LINE and (b"x-refresh", b"yes") in scope["headers"]:
+            await send({"type": "http.response.start", "status": 200, "headers": NO_SCREEN})
+            return await send({"type": "http.response.body"})
         environ: Any = build_environ(scope, body)
         # The body is whole by now, even if it came in chunks.
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         environ["CONTENT_LENGTH"] = str(body.getbuffer().nbytes)
         orders = environ["visit"] = Visit(self._door)
         in_thread = asyncio.get_running_loop().run_in_executor
-        start, whole, pieces = await in_thread(self._workers, self._respond, environ, time.monotonic())
+        self._in_line += 1
+        try:
+            start, whole, pieces = await in_thread(self._workers, self._respond, environ, time.monotonic())
+        finally:
+            self._in_line -= 1
         if orders.written:
             await in_thread(self._syncer, self._database.sync, orders.written)
         if orders.subscription:
