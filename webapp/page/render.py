@@ -1,5 +1,6 @@
 """Templates to HTML, for the server and for a notebook alike."""
 
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from webapp.page.scene import Scene
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the templates and static files inside the package. A checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+_VERSIONS = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in sorted(ASSETS.glob("static/**/*.*"))]
+STATIC = f"/static/{zlib.crc32(str(_VERSIONS).encode()):08x}"  # a URL that changes with any static file
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
@@ -38,7 +41,7 @@ TEMPLATES = Environment(
     auto_reload=False,
     bytecode_cache=CompiledTemplates(str(Path(__file__).parent / "__pycache__")),
 )
-TEMPLATES.globals.update(eq=equations, units=UNITS)
+TEMPLATES.globals.update(eq=equations, units=UNITS, static=STATIC)
 
 
 def context(scene: Scene) -> dict[str, object]:

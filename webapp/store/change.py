@@ -39,6 +39,13 @@ class Change:
     def __bool__(self) -> bool:
         return any(len(part) if part is self.cells else part for part in vars(self).values())
 
+    def overlaps(self, other: Self) -> bool:
+        """Say whether both set the same cell, name or setting."""
+        both = [(mine, vars(other)[part]) for part, mine in vars(self).items() if part != "cells"]
+        return bool(among(self.cells, other.cells).any()) or any(
+            mine.keys() & theirs.keys() if isinstance(mine, Mapping) else mine and theirs for mine, theirs in both
+        )
+
     def encode(self) -> bytes:
         head = {
             "users": list(self.users.items()),

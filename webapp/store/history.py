@@ -32,6 +32,9 @@ class History:
     """Every method that takes an edit id returns why the edit was refused, or None when it was stored.
 
     Given an id that it has seen, it does nothing more and gives the same answer.
+
+    An edit that is `late` was kept waiting in a browser, and gives way to any that its author has made since in
+    another. The page's ids begin with "t" and the time, so they sort in the order that the edits were made.
     """
 
     def __init__(self, database: Database, tables: Tables) -> None:
@@ -39,12 +42,19 @@ class History:
         self._tables = tables
 
     def edit(
-        self, table_id: str, author: Author, edit_id: str, make: Callable[[Document], tuple[str, Change]]
+        self,
+        table_id: str,
+        author: Author,
+        edit_id: str,
+        make: Callable[[Document], tuple[str, Change]],
+        late: bool = False,
     ) -> str | None:
         """Apply the labeled change that `make` builds from the table as it stands."""
 
         def work(document: Document, number: int) -> None:
             label, change = make(document)
+            if late and any(change.overlaps(newer) for newer in self._since(table_id, author, edit_id)):
+                raise InputError(f"An earlier edit, to {label}, was not saved, because a newer one has replaced it.")
             inverse = self._apply(document, author, change)
             self._claim(table_id, author, change.cells)
             if inverse:
@@ -54,10 +64,12 @@ class History:
 
         return self._once(table_id, author, edit_id, work)
 
-    def step(self, table_id: str, author: Author, edit_id: str, direction: Direction) -> str | None:
+    def step(self, table_id: str, author: Author, edit_id: str, direction: Direction, late: bool = False) -> str | None:
         """Undo or redo this author's latest edit."""
 
         def work(document: Document, _: int) -> None:
+            if late and self._since(table_id, author, edit_id):
+                raise InputError(f"An earlier {direction} was not done, because the table has been edited since.")
             for number, label, done, inverse in self._top(
                 table_id, author.name, direction, "number, label, change, inverse"
             ):
@@ -112,6 +124,10 @@ class History:
                 if among(done.cells, cells).any():
                     left = (replace(each, cells=each.cells[~among(each.cells, cells)]) for each in (done, inverse))
                     self._record(number, state, label, *left)
+
+    def _since(self, table_id: str, author: Author, edit_id: str) -> list[Change]:
+        query = "SELECT change FROM edits WHERE table_id = ? AND author = ? AND id > ? AND state = 'done'"
+        return [Change.decode(change) for (change,) in self._database.run(query, table_id, author.name, edit_id)]
 
     def _top(self, table_id: str, author: str, direction: Direction, columns: str) -> list[Any]:
         state, order, _ = STACKS[direction]

@@ -9,9 +9,10 @@ from werkzeug.exceptions import HTTPException
 
 from webapp.files.reader import MAX_BYTES
 from webapp.model.errors import InputError
-from webapp.page.render import ASSETS, TEMPLATES
+from webapp.page.render import TEMPLATES
 from webapp.store.database import DiskFull
 from webapp.web import access
+from webapp.web.assets import serve_assets
 from webapp.web.lab import Lab
 from webapp.web.routes import (
     dialogs,
@@ -34,10 +35,12 @@ def create_app(folder: Path, threads: bool = False) -> Flask:
     It opens no socket. Unless it may use threads, each fit runs within the request that needs it.
     """
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and then no module loads
-    app = Flask(__name__, static_folder=ASSETS / "static")
+    app = Flask(__name__, static_folder=None)
+    serve_assets(app)
     app.extensions["lab"] = Lab(folder, threads)
     app.jinja_env = TEMPLATES  # type: ignore[assignment]  # Flask needs nothing of its own subclass
     app.extensions["uploads"] = LRUCache(2)
+    app.extensions["answers"] = LRUCache(50_000)
     access.protect(app)
     for feature in FEATURES:
         app.register_blueprint(feature.blueprint)

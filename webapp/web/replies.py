@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any
 
-from flask import Response, abort, make_response, render_template, request
+from flask import Response, abort, current_app, make_response, render_template, request
 from markupsafe import Markup
 
 from webapp.model.errors import InputError
@@ -38,7 +37,10 @@ def current_scene() -> Scene:
 
 
 def receive_edits(store: Callable[[str, Edit], str | None], locked: bool = True) -> dict[str, str]:
-    """Store the request's edits in order, in one transaction if `locked`, and return why any were refused."""
+    """Store the request's edits in order, and return why any were refused.
+
+    If `locked`, they share a transaction and a repeated id is skipped. Otherwise `store` sees to both.
+    """
     try:
         edits = [
             (str(edit["id"]).encode("ascii")[:64].decode(), dict(edit)) for edit in json.loads(request.form["edits"])
@@ -48,8 +50,19 @@ def receive_edits(store: Callable[[str, Edit], str | None], locked: bool = True)
     if len(edits) > EDITS_PER_REQUEST:
         abort(413)
     lab().audience.charge(person(), len(edits) // 2)
-    with lab().database.transaction() if locked else nullcontext():
-        return {edit_id: problem for edit_id, edit in edits if (problem := store(edit_id, edit))}
+    outcomes = _store_once(store, edits) if locked else {edit_id: store(edit_id, edit) for edit_id, edit in edits}
+    return {edit_id: problem for edit_id, problem in outcomes.items() if problem}
+
+
+def _store_once(store: Callable[[str, Edit], str | None], edits: list[tuple[str, Edit]]) -> dict[str, str | None]:
+    """Two tabs may both send an edit, and the slower request must not put it back over a newer one."""
+    answers, who = current_app.extensions["answers"], person()
+    with lab().database.lock:
+        with lab().database.transaction():
+            new = {(who, edit_id): store(edit_id, edit) for edit_id, edit in edits if (who, edit_id) not in answers}
+        outcomes = {edit_id: new.get((who, edit_id), answers.get((who, edit_id))) for edit_id, _ in edits}
+        answers.update(new)
+    return outcomes
 
 
 def screen_reply(html: str, problems: dict[str, str] | None = None, **shell: object) -> Response:
@@ -63,6 +76,10 @@ def screen_reply(html: str, problems: dict[str, str] | None = None, **shell: obj
     return response
 
 
-def go_to(url: str, notice: str = "") -> Response:
-    """Have the page close its dialog and show another screen. An empty URL refreshes the one that it shows."""
-    return Response(status=204, headers={"HX-Trigger": json.dumps({"go": {"url": url, "notice": notice}})})
+def go_to(url: str, notice: str = "", undo: str = "") -> Response:
+    """Have the page close its dialog and show another screen. An empty URL refreshes the one that it shows.
+
+    `undo` is what Ctrl+Z then posts to, instead of undoing an edit in that other screen.
+    """
+    event = {"go": {"url": url, "notice": notice, "undo": undo}}
+    return Response(status=204, headers={"HX-Trigger": json.dumps(event)})

@@ -61,7 +61,8 @@ def delete(table_id: str) -> Response:
     lab().audience.check_deletion(own_table())
     lab().tables.set_deleted(table_id, True)
     lab().changed(table_id)
-    return go_to(f"/tables/{lab().last_used().id}", f"“{own_table().table.name}” is under Deleted in the table menu.")
+    notice = f"“{own_table().table.name}” is under Deleted in the table menu."
+    return go_to(f"/tables/{lab().last_used().id}", notice, undo=f"/tables/{table_id}/restore")
 
 
 @blueprint.post("/tables/<table_id>/restore")

@@ -60,6 +60,7 @@ def _store(edit_id: str, edit: Edit) -> str | None:
             ready = make(seen)
     with lab().database.transaction():
         lab().audience.gather(seen.id)  # in this transaction, so that no rating is left waiting for a changed table
+        late = edit.get("late") is True
         if edit.get("kind") in ("undo", "redo"):
-            return lab().history.step(seen.id, author, edit_id, edit["kind"])
-        return lab().history.edit(seen.id, author, edit_id, make)
+            return lab().history.step(seen.id, author, edit_id, edit["kind"], late)
+        return lab().history.edit(seen.id, author, edit_id, make, late)
