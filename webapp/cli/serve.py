@@ -148,11 +148,13 @@ def _open(folder: Path) -> Flask:
 
 def _open_file(lab: Lab, path: Path) -> None:
     """Import a file as the table to open on. The same file opens the same table, until that is edited."""
-    table, notice = prepared(read_path(path))
+    reading = read_path(path)
+    table, notice = prepared(reading)
     origin = "file " + hashlib.sha256(table_file(table)).hexdigest()
     earlier = (lab.tables.get(each.id) for each in lab.tables.owned_by(INSTRUCTOR) if each.origin == origin)
     unedited = next((document for document in earlier if document and document.revision == 0), None)
-    lab.database.set("last used", (unedited or lab.tables.create(table, INSTRUCTOR, origin)).id)
+    document = unedited or lab.tables.create_imported(table, INSTRUCTOR, reading.movie_ids, origin)
+    lab.database.set("last used", document.id)
     if notice:
         print(notice, file=sys.stderr)
 

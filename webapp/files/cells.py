@@ -47,6 +47,22 @@ def parse_rating(text: str) -> tuple[float | None, bool]:
     raise InputError(f"{quoted(text)} is not a number.")
 
 
+def without_commas(text: str, what: str) -> str:
+    """Return a typed number as Python writes it. Refuse a comma that could be a decimal one, or group thousands.
+
+    >>> without_commas("0,5", "k"), without_commas("1,000", "k"), without_commas("0,125", "k")
+    ('0.5', '1000', '0.125')
+    """
+    text = text.strip()
+    if not re.fullmatch(r"[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
+        return text.replace(",", ".")
+    if re.fullmatch(r"[^,]+,(?!000)\d+", text):
+        raise InputError(
+            f"{what}: {quoted(text)} could be {text.replace(',', '')} or {text.replace(',', '.')}. Type one."
+        )
+    return text.replace(",", "")
+
+
 def read_block(text: str) -> list[list[str]]:
     r"""Return the rows of a block copied from a spreadsheet.
 

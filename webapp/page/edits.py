@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from webapp.examples import EXAMPLES
-from webapp.files.cells import parse_rating, read_block
+from webapp.files.cells import parse_rating, read_block, without_commas
 from webapp.model.errors import InputError
 from webapp.model.limits import check_size
 from webapp.model.method import PRESETS
@@ -58,6 +58,7 @@ class Request:
 
 
 def number(text: str, what: str) -> float:
+    text = without_commas(text, what)
     try:
         value, _ = parse_rating(text)
     except InputError as error:
@@ -69,6 +70,10 @@ def number(text: str, what: str) -> float:
 
 def read_scale(fields: Mapping[str, Any]) -> Scale:
     return Scale(*(number(_text(fields, name), name.capitalize()) for name in ("low", "high", "step")))
+
+
+def read_percent(text: str) -> float:
+    return number(text.strip().rstrip("%％"), "The percentage")
 
 
 def read_seed(text: str) -> int:
@@ -180,7 +185,7 @@ def preset(edit: Request) -> Labeled:
 
 
 def option(edit: Request) -> Labeled:
-    name, value = edit.text("option"), edit.text("value").replace(",", ".")
+    name, value = edit.text("option"), without_commas(edit.text("value"), edit.text("option")[:20])
     return f"set {name} to {value[:20]}", Change(method=edit.document.table.method.with_options({name: value}))
 
 
@@ -190,7 +195,7 @@ def split(edit: Request) -> Labeled:
     if edit.text("amount") == "one":
         amount, marked = "one rating of each user", hold_out_one_per_user(ratings, seed)
     else:
-        percent = number(edit.text("percent"), "The percentage")
+        percent = read_percent(edit.text("percent"))
         amount, marked = f"{percent:g}%", hold_out_percent(ratings, percent, seed)
     if not marked.test.any():
         raise InputError(f"Holding out {amount} would leave no test rating here. Add ratings, or hold out more.")

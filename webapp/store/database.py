@@ -69,6 +69,7 @@ MIGRATIONS = [
     UPDATE settings SET value = json_remove(
         value, '$.rating_table', '$.rating_open', '$.guess', '$.guess_table', '$.guess_cells', '$.guess_open'
     ) WHERE name = 'class';
+    CREATE TABLE file_ids (table_id TEXT PRIMARY KEY REFERENCES tables ON DELETE CASCADE, movies TEXT NOT NULL);
     """,
 ]
 PRAGMAS = """

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -53,7 +54,24 @@ class Tables:
                 origin,
             )
             self._write(document, users.ids, lines=True)
+            if like and like.owner == owner:
+                copy = "INSERT INTO file_ids SELECT ?, movies FROM file_ids WHERE table_id = ?"
+                self._database.run(copy, document.id, like.id)
         return document
+
+    def create_imported(self, table: Table, owner: str, file_ids: Sequence[str], origin: str = "") -> Document:
+        """Store a new table with the ids that its file gave its movies, which a test file may go by."""
+        with self._database.transaction():
+            document = self.create(table, owner, origin)
+            if file_ids:
+                self._database.run("INSERT INTO file_ids VALUES (?, ?)", document.id, json.dumps(file_ids))
+        return document
+
+    def file_ids(self, document: Document) -> list[str]:
+        """Return each movie's id in the imported file, or else its name. A new table's identities count from 0."""
+        rows = self._database.run("SELECT movies FROM file_ids WHERE table_id = ?", document.id)
+        ids = dict(enumerate(json.loads(rows[0][0]) if rows else ()))
+        return [ids.get(*movie) for movie in zip(document.movies.ids.tolist(), document.table.movies, strict=True)]
 
     def owned_by(self, owner: str) -> list[Listing]:
         query = "SELECT id, name, origin, size, deleted FROM tables WHERE owner = ? ORDER BY rowid"

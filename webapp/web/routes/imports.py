@@ -50,7 +50,7 @@ def save(token: str) -> Response:
     table, notice = prepared(_upload(token).reading)
     name = request.form.get("name", "").strip() or table.name
     check_name(name)
-    document = lab().tables.create(replace(table, name=name), INSTRUCTOR)
+    document = lab().tables.create_imported(replace(table, name=name), INSTRUCTOR, _upload(token).reading.movie_ids)
     _uploads().pop(token, None)
     return go_to(f"/tables/{document.id}", notice)
 
@@ -58,7 +58,8 @@ def save(token: str) -> Response:
 @blueprint.post("/tables/<table_id>/test-file")
 def test_file(table_id: str) -> Response:
     read_from, notes = own_table(), list[str]()
-    table = with_test_file(read_from.table, open_sources(_uploaded()), note=notes.append)
+    source, ids = open_sources(_uploaded()), lab().tables.file_ids(read_from)
+    table = with_test_file(read_from.table, source, movie_ids=ids, note=notes.append)
 
     def make(document: Document) -> tuple[str, Change]:
         if document.revision != read_from.revision:
