@@ -46,12 +46,15 @@ class Imported:
 
 def read_path(path: str | PathLike[str], **flags: Unpack[Flags]) -> Imported:
     """Read a file. Raise InputError with any question, and with the flags that answer it."""
+    return read_source(open_path(path, flags.get("encoding")), str(path), flags)
+
+
+def read_source(source: Source, where: str, flags: Flags) -> Imported:
     if unknown := sorted(flags.keys() - Flags.__annotations__.keys()):
         raise InputError(f"There is no flag “{unknown[0]}”. The flags are {', '.join(Flags.__annotations__)}.")
-    source = open_path(path, flags.get("encoding"))
     reading = read(source, _choices(source, flags))
     if reading.table is None:
-        raise InputError(f"{path}: {reading.question}")
+        raise InputError(f"{where}: {reading.question}")
     return Imported(reading.table, reading.notes, reading.carries_method, reading.movie_ids)
 
 
@@ -81,7 +84,7 @@ def _choices(source: Source, flags: Flags) -> Choices:
         values=dict(map(_value, _each(flags.get("value")))),
         keep_last=flags.get("keep_last", False),
         fill_down=flags.get("fill_down", False),
-        scale=None if scale is None else _scale(":".join(_each(scale))),
+        scale=None if scale is None else scale_from(scale),
     )
     roles = [(name, "ignore") for name in _each(flags.get("ignore"))]
     roles += [text.rpartition("=")[::2] for text in _each(flags.get("column"))]
@@ -121,7 +124,8 @@ def _value(text: str) -> tuple[str, float]:
     return answer.strip(), value[0]
 
 
-def _scale(text: str) -> Scale:
+def scale_from(given: str | tuple[float, float]) -> Scale:
+    text = ":".join(_each(given))
     try:
         low, high = (float(end.replace(",", ".")) for end in text.split(":"))
     except ValueError:

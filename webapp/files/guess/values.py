@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
@@ -118,7 +118,7 @@ def find_scale(draft: Draft, entries: Entries) -> Scale | None:
         if (odd := given.outside(values)).any():
             _ask_about_values(draft, entries, odd, f"which is outside the scale, {given}")
         return given
-    usual = next((Scale(*ends) for ends in USUAL_SCALES if not Scale(*ends).outside(values).any()), None)
+    usual = usual_scale(values)
     if usual is None:
         odd = Scale(0.5, 10).outside(values)
         _ask_about_values(draft, entries, odd if odd.any() else values < 1, "which fits no usual scale")
@@ -131,7 +131,13 @@ def find_scale(draft: Draft, entries: Entries) -> Scale | None:
             if alone and (what == "value" or (draft.shape == "grid" and places.max() > 2)):
                 _ask_about_values(draft, entries, beyond, f"and no other {what} goes beyond {top}")
                 return None
-    return replace(usual, step=min(usual.low, _step(values)))
+    return usual
+
+
+def usual_scale(values: Vector) -> Scale | None:
+    """Return the first usual scale that holds every value."""
+    scales = (Scale(low, high, min(low, _step(values))) for low, high in USUAL_SCALES)
+    return next((scale for scale in scales if not scale.outside(values).any()), None)
 
 
 def _step(values: Vector) -> float:
