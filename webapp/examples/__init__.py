@@ -24,6 +24,7 @@ class Example:
     scale: list[float]
     source: str
     note: str
+    question: str = "What does the book get?"  # which the note is folded under
 
     def table(self) -> Table:
         return self._table

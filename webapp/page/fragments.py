@@ -3,6 +3,7 @@
 from webapp.page.grid import Face, grid
 from webapp.page.render import render
 from webapp.page.scene import Scene
+from webapp.page.why import explain
 from webapp.page.workbench import workbench
 
 ROWS, COLUMNS = 12, 8
@@ -20,4 +21,6 @@ def scores_html(scene: Scene) -> str:
 
 def explanation_html(scene: Scene) -> str:
     """Return the explanation of the view's cell, or of the number that it has opened."""
-    return render("fragments/explanation.html", scene, why=workbench(scene).why)
+    return render(
+        "fragments/explanation.html", scene, why=explain(scene, scene.rows.lines[:0], scene.columns.lines[:0])
+    )

@@ -27,6 +27,7 @@ class Face:
     tints: bool = True
     biases: tuple[Axis, ...] = ()
     test_marks: bool = True
+    training_numbers: bool = True  # without them, a training cell has only its tint
     lit: Mapping[Cell, str] = field(default_factory=dict)  # cells that an explanation draws on, with their labels
     named: tuple[tuple[Axis, int], ...] = ()  # rows and columns that it names
     chosen: Cell | None = None

@@ -1,6 +1,6 @@
 """A table, its fit and a view: everything that a partial renders from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from typing import Self
@@ -41,6 +41,7 @@ class Result:
     document: Document
     evaluation: Evaluation
     before: Scores | None  # the scores of the revision that was evaluated before this one
+    plots: dict[str, object] = field(default_factory=dict)  # those that took more fits, once they were asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,7 +194,7 @@ class Scene:
     def selector(self, row: int, column: int, text: str = "") -> Markup:
         """Link to a cell, named unless there is other text."""
         ids = f"user={self.identity('user', row)}&movie={self.identity('movie', column)}"
-        return self.link(text or self.cell_name(row, column), f"{ids}&why=&top=&left=")
+        return self.link(text or self.cell_name(row, column), f"{ids}&why=&panel=&top=&left=")
 
     def link(self, text: str, change: str) -> Markup:
         return Markup(f'<a href="?{escape(change)}">{escape(text)}</a>' if self.links else escape(text))

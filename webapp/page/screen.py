@@ -43,5 +43,5 @@ def table_screen(scene: Scene, frame: Frame) -> str:
     if scene.view.step or scene.view.mode == "learn":
         lesson = Lesson(scene)
         return render(lesson.source, lesson.scene, frame=frame, lesson=lesson, w=lesson.worked)
-    parts = workbench(scene) if scene.links else watched_workbench(scene, from_end=False)
+    parts = workbench(scene) if scene.links else watched_workbench(scene)
     return render("screens/workbench.html", scene, frame=frame, parts=parts)

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from webapp.model.fit import Predictor
 
+Panel = Literal["auto", "why", "test", "train", "similarity", "compare", "plots"]
 RANGES = {"decimals": (1, 6), "rows": (1, 60), "columns": (1, 40)}
 
 
@@ -23,7 +24,11 @@ class View:
     user: int | None = None
     movie: int | None = None
     why: str = ""  # a number opened from an explanation, such as "pair.1.4"
-    panel: Literal["test", "train", "compare", "plots"] = "test"
+    panel: Panel = "auto"
+    plot: Literal["errors", "predictions", "whatif", "neighbors", "splits"] = "errors"
+    percent: str = "20"  # with seed, what the plot of splits draws, as it was typed
+    seed: str = "1"
+    detail: Literal["off", "on"] = "off"  # every prediction, and the biases
     decimals: int = 2
     order: Literal["auto", "dense", "table"] = "auto"
     top: int | None = None  # without top and left, the window is centered on the selection
@@ -47,7 +52,7 @@ class View:
         for field in fields(cls):
             text = query.get(field.name, "")
             if field.type is str or (get_origin(field.type) is Literal and text in get_args(field.type)):
-                values[field.name] = text[:40]
+                values[field.name] = text[:40] or field.default
             elif get_origin(field.type) is not Literal and (number := whole_number(text)) is not None:
                 low, high = RANGES.get(field.name, (0, number))
                 values[field.name] = min(max(number, low), high)

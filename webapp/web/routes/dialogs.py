@@ -15,7 +15,7 @@ from webapp.web.replies import view
 blueprint = Blueprint("dialogs", __name__)
 
 
-@blueprint.get("/tables/<table_id>/<any(method, test, scale, export, rename):name>")
+@blueprint.get("/tables/<table_id>/<any(method, test, table, scale, export, rename):name>")
 def table_dialog(table_id: str, name: str) -> str:
     return render_template(
         f"dialogs/{name}.html",
