@@ -26,7 +26,12 @@ delegate("click", "a[data-go], a[data-mode]", (link, event) => {
   go(link.matches("[aria-current]") ? link.pathname : link.pathname + link.search);
 });
 
-delegate("click", "button[data-look]", (button) => look(fields(button.dataset.look)));
+delegate("click", "button[data-look]", (button, event) => {
+  event.preventDefault();
+  const changes = { ...fields(button.dataset.look), ...(button.form && Object.fromEntries(new FormData(button.form))) };
+  if (button.closest("dialog")) follow(changes);
+  else look(changes);
+});
 
 delegate("change", "select[data-look]", (select) => {
   look({ ...fields(select.dataset.look), [select.name]: select.value });

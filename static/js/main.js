@@ -5,6 +5,8 @@ import "./marks.js";
 import "./status.js";
 import "./controls.js";
 import "./links.js";
+import "./terms.js";
+import "./plots.js";
 import "./stream.js";
 import { start } from "./channel.js";
 import { isStudent } from "./dom.js";

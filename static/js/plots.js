@@ -3,6 +3,7 @@
 import htmx from "../vendor/htmx.js";
 import { byId, on } from "./dom.js";
 import { view } from "./view.js";
+import { ask } from "./wire.js";
 
 const PAUSE_MS = 100;
 const RETRY_MS = 2000;
@@ -23,16 +24,16 @@ htmx.registerExtension("plots", {
 
 function askAfter(delay) {
   clearTimeout(timer);
-  if (!asking && byId("plot")?.dataset.ask) timer = setTimeout(ask, delay);
+  if (!asking && byId("plot")?.dataset.ask) timer = setTimeout(draw, delay);
 }
 
-async function ask() {
+async function draw() {
   const url = byId("plot")?.dataset.ask;
   if (!url) return;
   asking = true;
   const reply = document.createElement("template");
   try {
-    const response = await fetch(`${url}?${view}`, { headers: { "HX-Request": "true" } });
+    const response = await ask(`${url}?${view}`, { headers: { "HX-Request": "true" } });
     if (response.ok) reply.innerHTML = await response.text();
   } catch {
     // The page already says when the server is away.

@@ -12,12 +12,12 @@ const windowed = () => grid()?.classList.contains("windowed") && grid().querySel
 
 /** Measure a cell, and the part of the grid that lies between its fixed margins. */
 function measure() {
-  const size = (selector) => grid().querySelector(selector).getBoundingClientRect();
+  const size = (selector) => grid().querySelector(selector)?.getBoundingClientRect();
   return {
     width: size(".head .title").width,
     height: size(".rows .row").height,
-    across: grid().clientWidth - size(".head .name").width - size(".head .bias").width,
-    down: grid().clientHeight - size(".head").height - size(".foot").height,
+    across: grid().clientWidth - size(".head .name").width - (size(".head .bias")?.width ?? 0),
+    down: grid().clientHeight - size(".head").height - (size(".foot")?.height ?? 0),
   };
 }
 

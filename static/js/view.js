@@ -7,6 +7,7 @@ import { emit, on, randomId, stored } from "./dom.js";
 import { here, href } from "./wire.js";
 
 const SCROLL = ["top", "left", "rows", "columns"];
+const SETTINGS = ["decimals", "detail"]; // kept from one screen to the next, whichever way it is reached
 const WRITE_MS = 150;
 
 export let { pathname: path, searchParams: view } = here();
@@ -37,7 +38,7 @@ export function go(url, { remember = true } = {}) {
     if (destination) stay();
     return look(Object.fromEntries(searchParams), { remember });
   }
-  const parts = [["decimals", view.get("decimals")], ...searchParams].filter(([, value]) => value);
+  const parts = [...SETTINGS.map((name) => [name, view.get(name)]), ...searchParams].filter(([, value]) => value);
   destination = { path: pathname, view: new URLSearchParams(Object.fromEntries(parts)) };
   record(remember);
   emit("looked");
@@ -98,7 +99,13 @@ on("screen", write);
 addEventListener("popstate", () => {
   unwritten = null;
   const { pathname, searchParams } = here();
+  // Choosing a predictor or an order is no step in the history either, so Back does not undo it.
+  for (const name of pathname === path ? [...SETTINGS, "predictor", "order"] : SETTINGS) {
+    if (view.has(name)) searchParams.set(name, view.get(name));
+    else searchParams.delete(name);
+  }
   destination = pathname === path ? null : { path: pathname, view: searchParams };
   if (!destination) view = searchParams;
+  record(false);
   emit("looked");
 });

@@ -11,10 +11,10 @@ import "./projector.js";
 import "./transfer.js";
 import "./awake.js";
 import { openDialog } from "./dialogs.js";
-import { byId, delegate, on } from "./dom.js";
+import { byId, delegate, on, stored } from "./dom.js";
 import { advance, toggleLesson } from "./lesson.js";
 import { follow } from "./links.js";
-import { path } from "./view.js";
+import { look, path, view } from "./view.js";
 
 const COMMANDS = { lesson: toggleLesson, next: () => advance(1), previous: () => advance(-1) };
 
@@ -35,6 +35,10 @@ delegate("click", ".lesson:not(.watched) .cover", () => advance(1));
 
 // After a pointer has used a control, the clicker's keys must not press it again.
 delegate("click", ".lesson .controls button", (button, event) => event.detail && button.blur());
+
+// The switch for every prediction is remembered from one visit to the next.
+delegate("click", "#detail", () => stored((storage) => storage.setItem("detail", view.get("detail") ?? "")));
+on("screen", () => byId("detail") && !view.has("detail") && look({ detail: stored((storage) => storage.getItem("detail")) ?? "" }));
 
 let arrival = null; // where a link takes the focus, once the screen has changed
 

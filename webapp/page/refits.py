@@ -62,7 +62,7 @@ def question(scene: Scene) -> str:
 
 
 def drawn(scene: Scene) -> object:
-    """Return the view's plot, or the InputError that stands for it, or None if it has not been worked out."""
+    """Return the view's plot, or why there is none, or None if it has not been worked out."""
     return scene.result.plots.get(question(scene)) if scene.result else None
 
 
@@ -73,7 +73,7 @@ def draw(scene: Scene) -> object:
         try:
             plot = REFITS[scene.view.plot].work(scene)
         except InputError as error:
-            plot = error.with_traceback(None)
+            plot = str(error)
         if len(scene.result.plots) >= KEPT:
             scene.result.plots.clear()
         scene.result.plots[question(scene)] = plot

@@ -53,6 +53,7 @@ class Scene:
     columns: Order
     dense: bool = False
     hidden: tuple[tuple[int, int], ...] = ()  # the cells being guessed, by identity
+    progress: float = 0  # how much of the running fit is done, from 0 to 1
     links: bool = True  # False for a screen that is only watched
     name_length: int = 44
 
