@@ -63,6 +63,17 @@ def choose_file(page, file):
     page.locator("dialog input[type=file]").set_input_files(file)
 
 
+def table_menu(page, entry):
+    page.click("#open-table")
+    page.locator("dialog").get_by_role("button", name=entry).click()
+
+
+def set_decimals(page, decimals):
+    page.click("#open-table")
+    page.get_by_label("Decimals").select_option(str(decimals))
+    page.keyboard.press("Escape")
+
+
 def open_example(page, name):
     page.click("#open-tables")
     page.locator("dialog").get_by_role("button", name=name).click()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import settle
+from tests.browser.driving import settle, table_menu
 
 
 class Held:
@@ -107,7 +107,7 @@ def test_a_double_click_makes_one_duplicate(page):
 
 def test_a_refused_name_stays_in_sight_when_the_one_beside_it_is_saved(page):
     page.click("#cell-0-0")
-    page.locator("#grid-tools").get_by_role("button", name="Rename").click()
+    table_menu(page, "Rename")
     user, movie = (page.locator("dialog input[required]").nth(place) for place in (0, 1))
     user.fill(" ")
     movie.fill("Alien")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.benchmarks.tables import as_table, generate
 from tests.browser import lecture
-from tests.browser.driving import choose_file, expect_scores, open_example, rate, rating, settle
+from tests.browser.driving import choose_file, expect_scores, open_example, rate, rating, set_decimals, settle
 from webapp.examples import EXAMPLES, FOLDER
 from webapp.files.export import table_file
 from webapp.model.evaluation import evaluate
@@ -21,8 +21,14 @@ SAMPLES = Path(__file__).parent.parent / "files" / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
 
 
+def expect_in_table_menu(page, text):
+    page.click("#open-table")
+    expect(page.locator("dialog")).to_contain_text(text)
+    page.keyboard.press("Escape")
+
+
 def test_every_sample_gives_its_answer_through_the_page(page, audit):
-    page.get_by_label("Decimals").select_option("6")
+    set_decimals(page, 6)
     for name, answer in EXPECTED.items():
         choose_file(page, SAMPLES / name)
         if answer.get("refused"):
@@ -37,7 +43,7 @@ def test_every_sample_gives_its_answer_through_the_page(page, audit):
         expect(page.locator("#understood")).to_contain_text(counts)
         page.click("#import-save")
         expect(page.locator("#score-mean")).to_contain_text(f"{answer['mean']:.6f} for all")
-        expect(page.locator("#grid-tools")).to_contain_text("Scale {} to {}".format(*answer["scale"]))
+        expect_in_table_menu(page, "Scale {} to {}".format(*answer["scale"]))
 
 
 def test_every_example_gives_the_same_scores_built_in_and_imported(page):
@@ -74,7 +80,7 @@ def test_each_guess_can_be_changed_before_anything_is_saved(page):
     page.get_by_label("Name", exact=True).fill("Week 3")
     page.click("#import-save")
     expect(page.locator("#open-tables")).to_have_text("Week 3")
-    expect(page.locator("#grid-tools")).to_contain_text("Scale 1 to 10")
+    expect_in_table_menu(page, "Scale 1 to 10")
     page.get_by_role("button", name="Hold out 20%").click()
     expect(page.locator("#open-test")).to_contain_text("4 of 21")
 
@@ -121,7 +127,9 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
     scale = Scale(ratings.values.min(), 5)
     baseline = evaluate(ratings, scale, PRESETS["real-data"]).rmse["baseline"]["test"]
     expect(page.locator("#rmse-baseline-test")).to_have_text(f"{baseline:.4f}")
+    page.click("#open-table")
     expect(page.get_by_label("Order")).to_have_value("dense")
+    page.keyboard.press("Escape")
     audit(page)
 
     page.hover("#cell-2-2")
@@ -153,12 +161,12 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
     expect(page.locator("#computing")).to_be_hidden()
 
 
-def test_panels_below_the_fold_catch_up_after_an_edit_to_a_large_table(server, page, visitor):
+def test_a_chosen_panel_stays_open_and_keeps_up_with_an_edit_to_a_large_table(server, page, visitor):
     person = visitor(server.link)
     person.load(table_file(as_table(generate(30, 20, 360, seed=1))), "table.json")
     page.set_viewport_size({"width": 1280, "height": 720})
     page.goto(urljoin(server.link, person.path))
-    expect(page.locator("#large-table")).to_be_visible()
+    page.click("#show-test")
     before = page.inner_text("#rmse-neighborhood-test")
     rate(page, 1, 1, "1.25")
     expect(page.locator("#rmse-neighborhood-test")).not_to_have_text(before)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import lecture
-from tests.browser.driving import PHONE, expect_scores, paste, rate, rating, settle
+from tests.browser.driving import PHONE, expect_scores, paste, rate, rating, set_decimals, settle, table_menu
 
 
 def test_an_edit_shows_the_references_numbers_and_its_ripple(page):
@@ -17,6 +17,7 @@ def test_an_edit_shows_the_references_numbers_and_its_ripple(page):
     assert page.locator("#cell-4-2").get_attribute("data-mark-changed") is None
     expect_scores(page, lecture.rmse(answers))
     expect_scores(page, lecture.rmse(answers, "train"), "train")
+    page.click("#detail")
     for number, predictor in enumerate(answers.predictions, 1):
         page.get_by_role("button", name=f"{number}. {predictor}").click()
         settle(page)
@@ -90,11 +91,11 @@ def test_users_and_movies_are_added_renamed_and_removed(page):
     page.get_by_role("button", name="+ Movie").click()
     expect(page.locator("#cell-6-5")).to_be_visible()
     page.locator("#grid").get_by_role("columnheader", name="Movie 6").click()
-    page.locator("dialog input").fill("<b>Tom & Jerry</b>")
+    page.locator("dialog input[required]").fill("<b>Tom & Jerry</b>")
     page.keyboard.press("Enter")
     expect(page.locator("#grid").get_by_role("columnheader", name="<b>Tom & Jerry</b>")).to_be_visible()
     page.click("#cell-0-0")
-    page.get_by_role("button", name="Rename or remove").click()
+    table_menu(page, "Rename or remove")
     page.get_by_role("button", name="Remove the user").click()
     expect(page.locator("#grid [data-user]")).to_have_text(list("BCDEFG"))
     page.click("#undo")
@@ -112,7 +113,7 @@ def test_a_pasted_block_lands_at_the_selection_and_one_with_names_is_offered_for
 
 
 def test_the_scale_sets_the_editors_buttons_and_a_bad_one_is_explained(page):
-    page.get_by_role("button", name="Scale 1 to 5").click()
+    table_menu(page, "Scale 1 to 5")
     page.get_by_label("High").fill("3")
     page.get_by_role("button", name="Set the scale").click()
     expect(page.locator("#dialog-problem")).to_contain_text("A, Movie 1: 5 is outside the scale 1 to 3")
@@ -163,14 +164,14 @@ def test_numbers_open_in_turn_back_returns_and_the_url_restores(page):
     why = page.locator("#why")
     page.click("#cell-5-4")
     why.get_by_role("link", name="+0.88").click()
-    why.get_by_role("link", name="+0.67").click()
+    why.get_by_role("link", name="1.33").click()
     expect(why).to_contain_text("the baseline's error for C, Movie 2")
     page.reload()
     why.get_by_role("link", name="Back").click()
     expect(why).to_contain_text("28° apart")
     page.go_back()
     expect(why).to_contain_text("Why 3.27?")
-    page.get_by_label("Decimals").select_option("4")
+    set_decimals(page, 4)
     expect(why).to_contain_text("Why 3.2667?")
 
 
@@ -194,9 +195,9 @@ def test_a_digit_after_adding_a_user_goes_into_the_new_row(page):
 
 def test_both_names_of_a_cell_are_saved_together(page):
     page.click("#cell-0-0")
-    page.get_by_role("button", name="Rename or remove").click()
+    table_menu(page, "Rename or remove")
     for field, name in zip((0, 1), ("Ann", "Up"), strict=True):
-        page.locator("dialog input").nth(field).fill(name)
+        page.locator("dialog input[required]").nth(field).fill(name)
     page.keyboard.press("Enter")
     expect(page.locator("#why")).to_contain_text("Ann, Up")
 

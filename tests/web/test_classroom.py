@@ -235,7 +235,8 @@ def test_a_test_set_that_is_all_hidden_is_not_called_empty(instructor, join):
 def test_neither_the_examples_note_nor_undo_names_a_hidden_rating(instructor, join):
     student = join()
     instructor.rate(5, 4, "2")
-    assert "0.6826" in student.get() and "set F, Movie 5 to 2" in instructor.get()
+    instructor.rate(5, 4, "4")
+    assert "0.6826" in student.get() and "set F, Movie 5 to 4" in instructor.get()
     instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
     assert "0.6826" not in student.get() and "set F, Movie 5" not in instructor.get()
 

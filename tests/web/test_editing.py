@@ -14,7 +14,7 @@ def test_a_new_folder_opens_on_the_lecture_with_its_numbers(instructor):
     assert cell(screen, 3, 1) == "2, test, predicted 1.50, error +0.50"
     assert cell(screen, 0, 1) == "blank, predicted 3.17"
     assert "33% better" in part(screen, "scoreboard")
-    assert "0.6826" in part(screen, "why") and "0.4660" in part(screen, "why")
+    assert "0.6826" in part(screen, "scoring") and "0.4660" in part(screen, "scoring")
 
 
 @pytest.mark.parametrize("text", ["7", "abc", "nan", "1e9", "inf", "-1", "0", "3..5", "4**", "\ud800"])
@@ -31,7 +31,7 @@ def test_a_comma_is_a_decimal_point_and_a_test_cell_stays_one(instructor):
 
 def test_the_scoreboard_says_how_the_last_edit_moved_each_score(instructor):
     instructor.rate(2, 0, "3")
-    assert "0.5123 test RMSE, 50% better than the mean ▼down 0.2242" in part(instructor.get(), "scoreboard")
+    assert "0.5123 test RMSE, 50% better ▼down 0.2242" in part(instructor.get(), "scoreboard")
 
 
 def test_a_name_shows_as_typed(instructor):
