@@ -1,25 +1,40 @@
 // Moving through the lesson. The screen lists the steps, so quick presses need not wait for replies.
 
-import { screen } from "./dom.js";
+import { byId, on, screen } from "./dom.js";
+import "./fitting.js";
 import { look, view } from "./view.js";
 
 let place = { step: "ratings" }; // where to come back to
+let fromLearn = false;
 
 export const inLesson = () => view.has("step");
 
 export function toggleLesson() {
-  if (inLesson()) {
-    place = { step: view.get("step"), shown: view.get("shown") ?? "" };
-    look({ mode: "", step: "", shown: "", top: "", left: "" });
+  const learning = view.get("mode") === "learn";
+  if (inLesson()) place = { step: view.get("step"), shown: view.get("shown") ?? "" };
+  if (inLesson() && !learning) {
+    look(fromLearn ? { mode: "learn" } : { step: "", shown: "", top: "", left: "" });
     if (document.fullscreenElement) document.exitFullscreen();
   } else {
-    look({ ...place, why: "" }, { remember: true });
+    fromLearn = learning;
+    look({ ...place, mode: "", why: "" }, { remember: true });
     document.activeElement?.blur();
     document.documentElement.requestFullscreen?.().catch(() => {}); // the lesson works in a window too
   }
 }
 
 addEventListener("popstate", () => inLesson() || (document.fullscreenElement && document.exitFullscreen()));
+
+// A note about one slide must not lie over the next, and a phone starts each from its top.
+let step;
+on("screen", () => {
+  const before = step;
+  step = screen().dataset.step;
+  if (!step || !before || step === before) return;
+  byId("cell-note").querySelector("[name=dismiss]").click();
+  byId("notice").hidden = true;
+  scrollTo(0, 0);
+});
 
 /** Lift the next cover or go to the next step, or with -1 do the reverse. */
 export function advance(direction) {
@@ -28,8 +43,8 @@ export function advance(direction) {
   const stops = steps.flatMap(([step, covers]) =>
     Array.from({ length: view.get("covers") === "off" ? 1 : Number(covers) + 1 }, (_, shown) => ({ step, shown })),
   );
-  const step = steps.some(([key]) => key === view.get("step")) ? view.get("step") : screen().dataset.step;
-  const now = stops.findLastIndex((stop) => stop.step === step && stop.shown <= Number(view.get("shown")));
+  const current = steps.some(([key]) => key === view.get("step")) ? view.get("step") : screen().dataset.step;
+  const now = stops.findLastIndex((stop) => stop.step === current && stop.shown <= Number(view.get("shown")));
   const next = stops[now + direction];
   if (next) look({ step: next.step, shown: next.shown || "" });
 }

@@ -1,18 +1,22 @@
-"""The lesson: an opening, each predictor's own steps, and a comparison."""
+"""The lesson: an opening, each predictor's own steps, a comparison and a recommendation."""
 
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from webapp.model.fit import Predictor, predictors
+from webapp.model.scores import TINY
+from webapp.page.excerpt import SLIDE, excerpt
 from webapp.page.grid import Face, Grid, grid
 from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene
 from webapp.page.scoreboard import Scoreboard, scoreboard, verdict
-from webapp.page.slide import COLUMNS, ROWS, Slide, Step
+from webapp.page.slide import Slide, Step
 from webapp.practice.question import Question
 from webapp.store.document import Axis
 
-DIGITS = 4
+DIGITS, RECOMMENDED = 4, 4
 
 
 class CompareSlide(Slide):
@@ -20,26 +24,80 @@ class CompareSlide(Slide):
     def scoreboard(self) -> Scoreboard:
         return scoreboard(self.scene)
 
+    @cached_property
+    def scores(self) -> dict[Predictor, float]:
+        return {predictor: each[self.set] or 0 for predictor, each in self.evaluation.rmse.items()}
+
     @property
     def winners(self) -> list[Predictor]:
         """The predictors with the lowest score."""
-        scores = {predictor: each[self.set] or 0 for predictor, each in self.evaluation.rmse.items()}
-        return [predictor for predictor, score in scores.items() if verdict(score, min(scores.values())) == 0]
+        return [name for name, score in self.scores.items() if verdict(score, min(self.scores.values())) == 0]
+
+    @property
+    def setbacks(self) -> int:
+        """In how many scored cells the last predictor is further off than the baseline."""
+        errors, scored = self.evaluation.errors, self.evaluation.ratings.test == (self.set == "test")
+        return int((abs(errors(self.evaluation.predictors[-1])) - abs(errors("baseline")) >= TINY)[scored].sum())
+
+
+class RecommendSlide(CompareSlide):
+    @cached_property
+    def predictor(self) -> Predictor:
+        """The one that scored best, leaving out the mean, which puts no movie above another."""
+        return min(reversed(self.evaluation.predictors[1:]), key=lambda name: round(self.scores[name], 9))
+
+    @cached_property
+    def user(self) -> int:
+        """The chosen cell's user, or else the first who has a choice of blanks."""
+        scene, ratings = self.scene, self.evaluation.ratings
+        blanks = ratings.shape[1] - np.bincount(ratings.users, minlength=ratings.shape[0])
+        for user, movie in scene.hidden:
+            if cell := scene.document.position(user, movie):
+                blanks[cell[0]] -= 1
+        if blanks[self.cell[0]] >= (1 if scene.cell else 2):
+            return self.cell[0]
+        return int(scene.rows.lines[np.minimum(blanks, 2)[scene.rows.lines].argmax()])
+
+    @cached_property
+    def blanks(self) -> list[int]:
+        scene, movies = self.scene, np.arange(self.evaluation.ratings.shape[1])
+        guessed = [movie for user, movie in scene.hidden if user == scene.identity("user", self.user)]
+        blank = (self.evaluation.ratings.find(self.user, movies) < 0) & ~np.isin(scene.document.movies.ids, guessed)
+        return list(movies[blank].tolist())
+
+    @cached_property
+    def best(self) -> list[tuple[int, float, float]]:
+        """The best movies, each with its prediction and what that was before clipping, by which they are ranked."""
+        users, movies = np.full(len(self.blanks), self.user), np.array(self.blanks, np.intp)
+        raw = self.fit.unclipped(self.predictor, users, movies)
+        top = np.argsort(-raw.round(9), kind="stable")[:RECOMMENDED]
+        shown = self.fit.predict(self.predictor, users[top], movies[top])
+        return list(zip(movies[top].tolist(), shown.tolist(), raw[top].tolist(), strict=True))
+
+    @property
+    def tied(self) -> list[int]:
+        return [movie for movie, _, raw in self.best[1:] if self.best[0][2] - raw < TINY]
+
+    def wanted(self, axis: Axis) -> list[int]:
+        return [self.user] if axis == "user" else [movie for movie, *_ in self.best]
+
+    def face(self, shown: int) -> Face:
+        lit = {(self.user, movie): self.scene.numbers(value) if shown else "" for movie, value, _ in self.best}
+        return Face(lit=lit, named=(("user", self.user),), chosen=next(iter(lit), None) if shown else None)
 
 
 STEPS = [
-    Step("ratings", "Ratings", "lesson/ratings.html", Slide, covers=0),
-    Step("test", "Test set", "lesson/test.html", Slide, covers=0),
+    Step("ratings", "Ratings", "lesson/ratings.html", None, covers=0),
+    Step("test", "Test set", "lesson/test.html", None, covers=0),
     *(step for unit in UNITS.values() for step in unit.lesson),
     Step("compare", "Compare", "lesson/compare.html", CompareSlide, covers=2),
+    Step("recommend", "Compare", "lesson/recommend.html", RecommendSlide),
 ]
 OWNERS = {step.key: unit for unit in UNITS.values() for step in unit.lesson}
 
 
 class Lesson:
     """The step that a view names. Without a fit it keeps the place, but has only the ratings to show."""
-
-    template = "current"
 
     def __init__(self, scene: Scene) -> None:
         view = replace(scene.view, decimals=max(1, min(scene.view.decimals, DIGITS - scene.whole_digits)))
@@ -52,12 +110,12 @@ class Lesson:
         self.step = step = next(step for step in STEPS[wanted:] if step in self.steps)
         self.shown = step.covers if scene.view.covers == "off" else min(scene.view.shown, step.covers)
         self.revealed = self.shown == step.covers
-        evaluation, fit = scene.evaluation, scene.fit
-        self.worked = step.slide(scene, evaluation, fit, step, units[step.key]) if evaluation and fit else None
+        evaluation, fit, slide = scene.evaluation, scene.fit, step.slide or Slide
+        self.worked = slide(scene, evaluation, fit, step, units[step.key]) if evaluation and fit else None
 
     @property
     def source(self) -> str:
-        return self.step.template if self.worked or not self.step.covers else "lesson/unfitted.html"
+        return self.step.template if self.worked or not self.step.slide else "lesson/unfitted.html"
 
     @property
     def question(self) -> Question | None:
@@ -72,12 +130,7 @@ class Lesson:
     @cached_property
     def grid(self) -> Grid:
         scene, worked = self.scene, self.worked
-        face = worked.face(self.shown) if worked and self.step.covers else Face(test_marks=self.step.key != "ratings")
-        cell = face.chosen or (worked.cell if worked else scene.cell)
-        wanted: dict[Axis, list[int]] = {"user": [cell[0]], "movie": [cell[1]]} if cell else {"user": [], "movie": []}
-        for axis, line in face.named[:4]:
-            wanted[axis].append(line)
-        for axis, lines in wanted.items():
-            lines += worked.wanted(axis) if worked else []
-        rows, columns = scene.rows.excerpt(ROWS, wanted["user"]), scene.columns.excerpt(COLUMNS, wanted["movie"])
-        return grid(scene, rows, columns, face)
+        face = worked.face(self.shown) if worked else Face()
+        wanted: dict[Axis, list[int]] = {"user": list(scene.cell or ())[:1], "movie": list(scene.cell or ())[1:]}
+        rows, columns = worked.sight if worked else excerpt(scene, wanted, SLIDE // 2)
+        return grid(scene, rows, columns, replace(face, test_marks=self.step.key != "ratings"))

@@ -32,8 +32,8 @@ def spoken(axis: Axis, label: str) -> str:
 
 def check_label(document: Document, axis: Axis, line: int, label: str) -> None:
     """Refuse a chosen label that is too long, or is another's."""
-    if _width(label) > MAX_LABEL:
-        raise InputError(f"A label has room for {MAX_LABEL} letters, and “{label[:30]}” needs {_width(label):,}.")
+    if width(label) > MAX_LABEL:
+        raise InputError(f"A label has room for {MAX_LABEL} letters, and “{label[:30]}” needs {width(label):,}.")
     for other, theirs in enumerate(labels(document, axis)):
         if other != line and _as_read(axis, theirs) == _as_read(axis, label):
             raise InputError(f"“{theirs}” already stands for {document.names(axis)[other]}. Choose another label.")
@@ -72,7 +72,7 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
         offered = {line: form for line, each in offers.items() if (form := next(each, None)) is not None}
         wanted = Counter(_as_read(axis, form) for form in offered.values())
         for line, form in offered.items():
-            if form and _width(form) <= MAX_LABEL:
+            if form and width(form) <= MAX_LABEL:
                 first.setdefault(line, form)
                 if wanted[key := _as_read(axis, form)] == 1 and key not in taken:
                     grant(line, form)
@@ -88,7 +88,7 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
 
 def _person_forms(name: str) -> Iterator[str]:
     yield name
-    if _width(name) > MAX_LABEL:
+    if width(name) > MAX_LABEL:
         given, *others = name.split("@")[0].split() or [name]
         if others:
             yield from (f"{given} {others[-1][0]}.", f"{given} {others[-1]}", f"{given[0]}. {others[-1]}")
@@ -99,7 +99,7 @@ def _title_forms(name: str) -> Iterator[str]:
     extras = EXTRAS.search(name)
     bare, year = (name[: extras.start()] or name, extras[1]) if extras else (name, "")
     yield bare
-    if _width(bare) > MAX_LABEL:
+    if width(bare) > MAX_LABEL:
         bare = ARTICLE.sub("", SEQUEL.sub(" ", bare))
         parts = [ARTICLE.sub("", part) for part in SUBTITLE.split(bare) if part.strip()] or [bare]
         yield from (bare, _start(parts[0]), _start(parts[-1]), _ends(parts[-1]), _ends(bare))
@@ -114,13 +114,13 @@ def _numbered(label: str) -> Iterator[str]:
 
 def _start(title: str) -> str:
     """Return as many of the first words as fit, or both ends if those say too little."""
-    if _width(title) <= MAX_LABEL:
+    if width(title) <= MAX_LABEL:
         return title
     words = TRAILING.sub("", title[: MAX_LABEL + 1].rpartition(" ")[0])
-    if len(words) >= TELLING and _width(words) <= MAX_LABEL:
+    if len(words) >= TELLING and width(words) <= MAX_LABEL:
         return words
     ends = f"{title.partition(' ')[0]}…{title.rpartition(' ')[2]}"
-    return ends if _width(ends) <= MAX_LABEL else _cut(title)
+    return ends if width(ends) <= MAX_LABEL else _cut(title)
 
 
 def _ends(name: str) -> str:
@@ -129,22 +129,22 @@ def _ends(name: str) -> str:
     >>> _ends("student-number-20260417")
     'student-…0260417'
     """
-    if _width(name) <= MAX_LABEL:
+    if width(name) <= MAX_LABEL:
         return name
     end = _cut(name[::-1], MAX_LABEL // 2)[-2::-1]
-    return _cut(name, MAX_LABEL - _width(end)) + end
+    return _cut(name, MAX_LABEL - width(end)) + end
 
 
 def _cut(text: str, room: int = MAX_LABEL) -> str:
-    if _width(text) <= room:
+    if width(text) <= room:
         return text
     text = text[: room - 1]
-    while _width(text) >= room:
+    while width(text) >= room:
         text = text[:-1]
     return text.rstrip() + "…"
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """Count a Chinese, Japanese or Korean character as two letters."""
     return len(text) if text.isascii() else sum(1 + (east_asian_width(each) in "WF") for each in text)
 

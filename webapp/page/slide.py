@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+import numpy as np
 
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit, Predictor
+from webapp.model.ratings import Index, Mask
+from webapp.page.excerpt import SLIDE, excerpt
 from webapp.page.grid import Face
+from webapp.page.names import spoken
 from webapp.page.prediction import Prediction
 from webapp.page.scene import Cell, Scene
 from webapp.page.scoreboard import verdict
-from webapp.page.scoring import Set, WorkedRmse, scored_set, worked_rmse
+from webapp.page.scoring import Set, Term, WorkedRmse, scored_set, worked_rmse
 from webapp.page.telling_cell import telling_cell
 from webapp.practice.question import Question
 from webapp.store.document import Axis
@@ -19,15 +24,12 @@ from webapp.store.document import Axis
 if TYPE_CHECKING:
     from webapp.page.unit import Unit
 
-# What fits on a projector at a size that the back row can read.
-ROWS, COLUMNS = 10, 5
-
 
 class Step(NamedTuple):
     key: str
     chapter: str
     template: str
-    slide: type["Slide"]
+    slide: type["Slide"] | None  # None for a step that needs no fit
     covers: int = 1
     applies: Callable[[Scene], bool] = lambda scene: True
 
@@ -42,9 +44,16 @@ class Slide:
     step: Step
     unit: "Unit"
 
+    most_terms: ClassVar = 4
+
     @property
     def predictor(self) -> Predictor:
         return self.unit.name
+
+    @property
+    def rival(self) -> Predictor:
+        """The predictor that this one builds on."""
+        return "mean" if self.predictor == "baseline" else "baseline"
 
     @cached_property
     def set(self) -> Set:
@@ -56,11 +65,14 @@ class Slide:
 
     @cached_property
     def prediction(self) -> Prediction:
-        return Prediction(self.predictor, self.unit.parts, self.evaluation, self.fit, self.cell, most_terms=3)
+        return Prediction(self.predictor, self.unit.parts, self.evaluation, self.fit, self.cell, self.most_terms)
 
     @property
-    def predicted(self) -> Face:
-        return Face(self.predictor, self.set, errors=False, tints=False)
+    def misses(self) -> tuple[float, float] | None:
+        """How far off the rival and this predictor are in the worked cell, if it has a rating."""
+        rating = self.prediction.rating
+        before = self.fit.predict(self.rival, np.array(self.cell[:1]), np.array(self.cell[1:]))[0]
+        return None if rating is None else (abs(rating - before), abs(rating - self.prediction.value))
 
     @property
     def question(self) -> Question | None:
@@ -71,20 +83,64 @@ class Slide:
         """Return what the grid shows with so many covers lifted, which is nothing that is still covered."""
         return Face()
 
+    def predicted(self, everywhere: bool = False) -> Face:
+        return Face(self.predictor, "all" if everywhere else self.set, errors=False, tints=False)
+
     def wanted(self, axis: Axis) -> list[int]:
-        """Return the lines that the grid should hold, besides the worked cell's and those that the face names."""
-        return []
+        """Return the lines that the grid should hold, those that matter most first."""
+        return [self.scene.line(self.cell, axis)]
+
+    @property
+    def working_width(self) -> int:
+        """The pixels that must be left beside the grid, as `excerpt` counts them."""
+        return 400
+
+    @cached_property
+    def sight(self) -> tuple[Index, Index]:
+        """The rows and the columns that the grid shows."""
+        wanted: dict[Axis, list[int]] = {"user": self.wanted("user"), "movie": self.wanted("movie")}
+        return excerpt(self.scene, wanted, SLIDE - self.working_width)
+
+    def in_sight(self, users: Index, movies: Index) -> Mask:
+        return np.isin(users, self.sight[0]) & np.isin(movies, self.sight[1])
 
 
 class RmseSlide(Slide):
     @cached_property
-    def rmse(self) -> WorkedRmse | None:
-        return worked_rmse(self.evaluation, self.predictor, self.set, self.scene.numbers, ROWS)
+    def longest(self) -> list[int]:
+        """The letters in the longest label of a user, and of a movie."""
+        return [len(spoken(axis, max(labels, key=len))) for axis, labels in self.scene.labels.items()]
 
     @property
-    def rival(self) -> Predictor:
-        """The predictor that this one builds on."""
-        return "mean" if self.predictor == "baseline" else "baseline"
+    def two_lines(self) -> bool:
+        """Whether a cell's name is too long for one line of the working."""
+        return sum(self.longest) > 10
+
+    @property
+    def working_width(self) -> int:
+        return 560 if max(self.longest) > 8 else 490
+
+    @cached_property
+    def rmse(self) -> WorkedRmse:
+        """List every scored cell if there is room, and otherwise the worked one and others that are in sight."""
+        most, ratings = 5 if self.two_lines else 10, self.evaluation.ratings
+        worked = worked_rmse(self.evaluation, self.predictor, self.set, self.scene.numbers, most)
+        assert worked is not None
+        entries = np.flatnonzero(self.in_sight(ratings.users, ratings.movies) & (ratings.test == (self.set == "test")))
+        if not (worked.unlisted and len(entries)):
+            return worked
+        entries = np.sort(entries[np.argsort(entries != ratings.find(*self.cell), kind="stable")][: most - 1])
+        values, predictions = ratings.values[entries], self.evaluation.predictions[self.predictor][entries]
+        errors = values - predictions
+        columns = ratings.users[entries], ratings.movies[entries], values, predictions, errors, errors**2
+        terms = [Term(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+        squares = self.scene.numbers.fitting([*errors**2, worked.total, worked.mean])
+        return replace(worked, terms=terms, rest=worked.total - float(errors @ errors), squares=squares)
+
+    @property
+    def example(self) -> Term:
+        """The term whose subtraction and square are written out."""
+        return next((term for term in self.rmse.terms if term[:2] == self.cell), self.rmse.terms[0])
 
     @property
     def lead(self) -> float | None:
@@ -93,9 +149,10 @@ class RmseSlide(Slide):
     @property
     def question(self) -> Question | None:
         if self.step.key == "error":
-            return Question("error", *self.cell, predictor=self.predictor) if self.prediction.test else None
+            return Question("error", self.example.row, self.example.column, predictor=self.predictor)
         asked = self.set == "test" and self.step.key not in ("square", "average")
         return Question("rmse", predictor=self.predictor) if asked else None
 
     def face(self, shown: int) -> Face:
-        return replace(self.predicted, tints=bool(shown) or self.step.key != "error")
+        chosen = (self.example.row, self.example.column) if self.step.key in ("error", "square") else None
+        return replace(self.predicted(), tints=bool(shown) or self.step.key != "error", chosen=chosen)

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.fit import Fit
+from webapp.model.scores import TINY
+from webapp.page.excerpt import CELL
 from webapp.page.grid import Face
 from webapp.page.prediction import Part, Prediction
 from webapp.page.scene import Cell
@@ -52,30 +55,61 @@ def baseline_error(fit: Fit, cell: Cell) -> BaselineError | None:
 
 
 class BiasSlide(Slide):
+    working_width = 400 + CELL  # the margin of biases takes a column
+
     @cached_property
     def bias(self) -> BiasWorking:
         axis: Axis = "user" if self.step.key == "user-bias" else "movie"
         return bias_working(self.fit, axis, self.scene.line(self.cell, axis))
 
     @property
+    def terms(self) -> list[float]:
+        """What the cells in sight add to the bias's sum, in the order of the grid."""
+        bias, (rows, columns) = self.bias, self.sight
+        values = dict(zip(bias.cells, (bias.leftovers if bias.fitted else bias.ratings).tolist(), strict=True))
+        return [values[cell] for cell in product(rows.tolist(), columns.tolist()) if cell in values]
+
+    @property
     def question(self) -> Question:
         line = self.bias.line
         return Question("user-bias", user=line) if self.bias.axis == "user" else Question("movie-bias", movie=line)
 
+    def wanted(self, axis: Axis) -> list[int]:
+        """Across the bias's own line, prefer those that hold its ratings, from the worked cell outward."""
+        own, places = self.scene.line(self.cell, axis), self.scene.order(axis).places
+        rated = [self.scene.line(cell, axis) for cell in self.bias.cells]
+        return [own, *sorted(rated, key=lambda line: abs(places[line] - places[own]))]
+
     def face(self, shown: int) -> Face:
         bias = self.bias
-        earlier = BOTH[: BOTH.index(bias.axis)]
+        earlier = BOTH[: BOTH.index(bias.axis)] if self.fit.method.baseline != "movie-mean" else ()
         biases = (*earlier, bias.axis) if shown else earlier
-        return Face(chosen=self.cell, biases=biases, lit=dict.fromkeys(bias.cells, ""), named=((bias.axis, bias.line),))
+        lit = dict.fromkeys(bias.cells, "")
+        if bias.fitted:
+            lit = dict(zip(bias.cells, map(self.scene.numbers.signed, bias.leftovers), strict=True))
+        return Face(chosen=self.cell, biases=biases, lit=lit, named=((bias.axis, bias.line),))
 
 
 class BaselineSlide(Slide):
+    working_width = 420 + CELL
+
+    @property
+    def clipped(self) -> Prediction | None:
+        """A baseline in sight that was clipped: the worked cell's, or else a test cell's, or else any."""
+        cells = list(product(*(lines.tolist() for lines in self.sight)))
+        users, movies = np.transpose(cells)
+        moved = abs(self.fit.predict("baseline", users, movies) - self.fit.unclipped("baseline", users, movies)) >= TINY
+        test = self.evaluation.ratings.at(users, movies)[1]
+        found = sorted((cells[n] != self.cell, not test[n], cells[n]) for n in np.flatnonzero(moved))
+        return replace(self.prediction, cell=found[0][2]) if found else None
+
     @property
     def question(self) -> Question:
         return Question("baseline", *self.cell)
 
     def face(self, shown: int) -> Face:
-        return replace(self.predicted if shown else Face(), biases=BOTH, chosen=self.cell)
+        biases = tuple(bias.axis for bias in (self.prediction.user, self.prediction.movie) if bias.used)
+        return replace(self.predicted(everywhere=True) if shown else Face(), biases=biases, chosen=self.cell)
 
 
 UNIT = Unit(

@@ -42,11 +42,17 @@ class MeanSlide(Slide):
         return worked_mean(self.fit)
 
     @property
+    def terms(self) -> list[float]:
+        """The training ratings that are in sight, row by row."""
+        ratings = self.fit.training.at(self.sight[0][:, None], self.sight[1])[0]
+        return list(ratings[~np.isnan(ratings)])
+
+    @property
     def question(self) -> Question:
         return Question("mean")
 
     def face(self, shown: int) -> Face:
-        return self.predicted if shown else Face()
+        return self.predicted(everywhere=True) if shown else Face()
 
 
 UNIT = Unit(

@@ -1,0 +1,31 @@
+"""The part of a table that a slide has room for, at a size that the back row can read."""
+
+import re
+from collections.abc import Mapping
+
+from webapp.model.ratings import Index
+from webapp.page.names import width
+from webapp.page.scene import Scene
+from webapp.store.document import Axis
+
+# A table of up to this size is shown whole. Of a longer one fewer rows are, to leave room for saying so.
+WHOLE_ROWS, ROWS, COLUMNS = 12, 9, 6
+# Widths in pixels, at the smallest type (20 px) on the narrowest projector (1024 px).
+SLIDE, LETTER, CELL = 960, 11, 62
+
+
+def excerpt(scene: Scene, wanted: Mapping[Axis, list[int]], room: int) -> tuple[Index, Index]:
+    """Return the rows and the columns to show in so many pixels, with the first of the wanted ones among them."""
+    rows = scene.rows.excerpt(WHOLE_ROWS if len(scene.rows) <= WHOLE_ROWS else ROWS, wanted["user"])
+    room -= widest(scene, "user", rows)
+    for count in range(COLUMNS, 1, -1):
+        columns = scene.columns.excerpt(count, wanted["movie"])
+        if sum(max(CELL, widest(scene, "movie", columns[[place]])) for place in range(len(columns))) <= room:
+            break
+    return rows, columns
+
+
+def widest(scene: Scene, axis: Axis, lines: Index) -> int:
+    """Estimate the width that some labels need, if they may wrap."""
+    words = (word for line in lines.tolist() for word in re.split("[ …]", scene.labels[axis][line]))
+    return LETTER * max(map(width, words), default=0) + 6
