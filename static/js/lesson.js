@@ -2,6 +2,7 @@
 
 import { byId, on, screen } from "./dom.js";
 import "./fitting.js";
+import { dismissNote } from "./refusals.js";
 import { look, view } from "./view.js";
 
 let place = { step: "ratings" }; // where to come back to
@@ -26,12 +27,11 @@ export function toggleLesson() {
 addEventListener("popstate", () => inLesson() || (document.fullscreenElement && document.exitFullscreen()));
 
 // A note about one slide must not lie over the next, and a phone starts each from its top.
-let step;
-on("screen", () => {
-  const before = step;
-  step = screen().dataset.step;
-  if (!step || !before || step === before) return;
-  byId("cell-note").querySelector("[name=dismiss]").click();
+let slide = view.get("step");
+on("looked", () => {
+  if (view.get("step") === slide) return;
+  slide = view.get("step");
+  dismissNote();
   byId("notice").hidden = true;
   scrollTo(0, 0);
 });

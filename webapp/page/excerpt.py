@@ -18,8 +18,10 @@ def excerpt(scene: Scene, wanted: Mapping[Axis, list[int]], room: int) -> tuple[
     """Return the rows and the columns to show in so many pixels, with the first of the wanted ones among them."""
     rows = scene.rows.excerpt(WHOLE_ROWS if len(scene.rows) <= WHOLE_ROWS else ROWS, wanted["user"])
     room -= widest(scene, "user", rows)
+    # Whatever the room, the columns come from one page, so that they change little from slide to slide.
+    page = scene.columns.excerpt(COLUMNS, wanted["movie"][:1]).tolist()
     for count in range(COLUMNS, 1, -1):
-        columns = scene.columns.excerpt(count, wanted["movie"])
+        columns = scene.columns.excerpt(count, [*wanted["movie"], *page])
         if sum(max(CELL, widest(scene, "movie", columns[[place]])) for place in range(len(columns))) <= room:
             break
     return rows, columns
