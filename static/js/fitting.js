@@ -19,13 +19,14 @@ function spills({ id }) {
   return id === "headline" ? wide(part) : wide(byId("slide")) || [part, ...part.querySelectorAll(".rows")].some(high);
 }
 
-/** Count the lines that names and equations take. Larger type is not worth breaking one of them. */
+/** Count the lines that names and equations take. Larger type is not worth breaking a short one. */
 function lines() {
   const range = document.createRange();
   return [...byId("slide").querySelectorAll(".name span, .title span, tbody th, .equation")].reduce((sum, element) => {
     range.selectNodeContents(element);
     const { height } = range.getBoundingClientRect();
-    return sum + Math.round(height / parseFloat(getComputedStyle(element).fontSize) / 1.2);
+    const allowed = element.matches("th") && element.textContent.length > 14 ? 2 : 1;
+    return sum + Math.max(allowed, Math.round(height / parseFloat(getComputedStyle(element).fontSize) / 1.2));
   }, 0);
 }
 

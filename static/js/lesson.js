@@ -36,6 +36,14 @@ on("looked", () => {
   scrollTo(0, 0);
 });
 
+// On a phone, an answer may lie below the fold.
+let lifted = view.get("shown");
+on("screen", () => {
+  const shown = view.get("shown");
+  if (shown && shown !== lifted) document.querySelector(".learn #slide-working")?.scrollIntoView({ block: "nearest" });
+  lifted = shown;
+});
+
 /** Lift the next cover or go to the next step, or with -1 do the reverse. */
 export function advance(direction) {
   const steps = screen().dataset.steps?.trim().split(" ").map((step) => step.split(":"));

@@ -1,28 +1,35 @@
 import re
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
+from tests import awkward
 from tests.browser import lecture
-from tests.browser.driving import open_example, rate, settle
+from tests.browser.driving import PHONE, rate, settle
 
 PROJECTORS = [(1280, 720), (1024, 768)]
+LARGE = ("long-names", "order-matters", "twenty-users")
 ORDER = (
-    "ratings test mean error square average root user-bias movie-bias baseline baseline-rmse errors"
-    " similarity neighbors rule neighborhood neighborhood-rmse compare"
+    "ratings test mean error square average root user-bias movie-bias baseline baseline-rmse errors length"
+    " similarity neighbors rule neighborhood predictions neighborhood-rmse compare recommend"
 )
-# Lists whatever scrolls, overlaps, spills out of its box or is too small for the back row.
-MISFITS = """() => {
+# Lists whatever scrolls, overlaps, spills out of its box, has another's name, or is smaller than a projector's least.
+MISFITS = """(least) => {
     const faults = [];
     const box = (id) => document.getElementById(id).getBoundingClientRect();
     const page = document.documentElement;
-    if (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth) faults.push("the page scrolls");
-    if (box("grid").right > box("slide-working").left) faults.push("the grid overlaps the working");
-    const texts = document.createTreeWalker(document.getElementById("screen"), NodeFilter.SHOW_TEXT);
+    if (page.scrollWidth > page.clientWidth || (least && page.scrollHeight > innerHeight)) faults.push("it scrolls");
+    if (least && box("grid").right > box("slide-working").left) faults.push("the grid overlaps the working");
+    for (const group of ["#grid [data-user]", "#grid [data-movie]", "#slide tbody th:not(.race th)"]) {
+        const names = [...document.querySelectorAll(group)].map((each) => each.innerText.toLowerCase());
+        if (new Set(names).size < names.length) faults.push(`alike: ${names}`);
+    }
+    const texts = document.createTreeWalker(document.querySelector("#screen, main"), NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
         const [node, parent] = [texts.currentNode, texts.currentNode.parentElement];
-        if (!node.data.trim() || parent.closest(".unseen, .controls") || !parent.checkVisibility()) continue;
-        if (parseFloat(getComputedStyle(parent).fontSize) < 20) faults.push(`small: ${node.data}`);
+        if (!node.data.trim() || parent.closest(".unseen, .controls, #toolbar") || !parent.checkVisibility()) continue;
+        if (parseFloat(getComputedStyle(parent).fontSize) < least) faults.push(`small: ${node.data}`);
         if (parent.matches("u")) continue;  // the word "test", cut to its first letter
         const range = document.createRange();
         range.selectNode(node);
@@ -36,19 +43,25 @@ MISFITS = """() => {
     }
     return faults;
 }"""
+RESIZED = "() => new Promise(requestAnimationFrame)"  # by then the page has heard of its new size
 
 
-def walk(page):
+def walk(page, sizes=()):
     """Click through the lesson, checking the fit at each stop. Return each step's text, covered and revealed."""
     seen = {}
-    while True:
-        settle(page)
-        step = page.get_attribute("#screen", "data-step")
-        assert page.evaluate(MISFITS) == [], step
-        seen.setdefault(step, []).append(" ".join(page.inner_text("#slide").split()))
-        if step == "compare" and len(seen[step]) == 3:
-            return seen
+    settle(page)
+    steps = (each.split(":") for each in page.get_attribute("#screen", "data-steps").split())
+    for step in (step for step, covers in steps for _ in range(int(covers) + 1)):
+        for size in sizes or [None]:
+            if size and size[0] != page.viewport_size["width"]:
+                page.set_viewport_size({"width": size[0], "height": size[1]})
+                page.evaluate(RESIZED)
+            assert page.evaluate(MISFITS, 20) == [], (step, size)
+        sizes = sizes[::-1]
+        seen.setdefault(step, []).append(" ".join(page.inner_text(f"[data-step={step}] #slide").split()))
         page.keyboard.press("PageDown")
+        settle(page)
+    return seen
 
 
 def start(page, width, height):
@@ -56,9 +69,8 @@ def start(page, width, height):
     page.keyboard.press("p")
 
 
-@pytest.mark.parametrize("size", PROJECTORS)
-def test_the_lecture_is_taught_step_by_step_with_each_result_covered_first(page, size):
-    start(page, *size)
+def test_the_lecture_is_taught_step_by_step_with_each_result_covered_first(page):
+    start(page, *PROJECTORS[0])
     seen = walk(page)
     assert list(seen) == ORDER.split()
     results = {
@@ -66,7 +78,7 @@ def test_the_lecture_is_taught_step_by_step_with_each_result_covered_first(page,
         "user-bias": "+0.25", "movie-bias": "+0.10", "baseline": "3.85", "baseline-rmse": "0.7365",
         "errors": "−0.58", "similarity": "+0.88", "neighbors": "Movie 2 is nearest to Movie 5",
         "rule": "positive: add the error", "neighborhood": "3.27", "neighborhood-rmse": "0.6839",
-        "compare": "0.6839 33% better",
+        "compare": "0.6839 33% better", "recommend": "Recommend Movie 4 to A",
     }  # fmt: skip
     for step, result in results.items():
         assert result not in seen[step][0] and result in seen[step][-1], step
@@ -90,15 +102,78 @@ def test_the_words_and_numbers_follow_an_edit_made_during_the_lesson(page):
     assert "The baseline wins" in seen["compare"][-1] and "subtract the error" in seen["rule"][-1]
 
 
+def open_table(page, person, name, preset):
+    if name in awkward.FILES:
+        person.load(awkward.FILES[name].read_bytes())
+    else:
+        person.act(f"/examples/{name}")
+    if preset:
+        person.edit("preset", preset=preset)
+    person.get()
+    return urljoin(page.url, person.path)
+
+
 @pytest.mark.parametrize(
-    ("example", "size"),
-    [*(("Networked Life", size) for size in PROJECTORS), ("Mining", PROJECTORS[1]), ("Aggarwal", PROJECTORS[0])],
+    ("name", "preset"),
+    [*((name, None) for name in awkward.NAMES), ("long-names", "jannach"), ("long-names", "surprise")],
 )
-def test_a_ten_by_five_table_and_other_methods_fit_too(page, example, size):
-    open_example(page, example)
-    start(page, *size)
-    seen = walk(page)
-    assert "rule" not in seen and ("Showing" in seen["ratings"][0]) == (example != "Networked Life")
+def test_every_table_can_be_read_on_both_projectors_and_on_paper(page, server, visitor, name, preset):
+    url = open_table(page, visitor(server.link), name, preset)
+    page.goto(url + "?step=ratings")
+    seen = walk(page, PROJECTORS)
+    assert any("Showing" in text for texts in seen.values() for text in texts) == (name in LARGE)
+    page.set_viewport_size({"width": 673, "height": 1000})  # A4, less its margins
+    page.emulate_media(media="print")
+    for kind in ("worksheet", "solution"):
+        page.goto(f"{url}/handout/{kind}")
+        assert page.evaluate(MISFITS, 0) == [], kind
+
+
+def test_learn_is_the_lesson_at_ones_own_pace_on_a_phone(server, visit, visitor, audit):
+    phone = visit(server.link, **PHONE)
+    phone.goto(open_table(phone, visitor(server.link), "long-names", None))
+    phone.click("#mode-learn")
+    onward, labels = phone.locator("#onward"), []
+    while (label := onward.inner_text()) != "Start again":
+        assert phone.evaluate(MISFITS, 0) == [], phone.get_attribute("#screen", "data-step")
+        expect(onward).to_be_in_viewport(ratio=1)
+        labels.append(label)
+        onward.tap()
+        settle(phone)
+    assert labels[:4] == ["Next", "Next", "Show the answer", "Next"] and not phone.evaluate(
+        "document.fullscreenElement"
+    )
+    expect(phone.locator("#headline")).to_contain_text("Recommend")
+    audit(phone)
+
+
+def test_present_goes_on_from_learn_and_comes_back_to_it(page):
+    page.click("#mode-learn")
+    page.get_by_label("Jump to a step").select_option("baseline")
+    page.click("#present")
+    expect(page.locator("#toolbar")).to_be_hidden()
+    page.keyboard.press("PageDown")
+    page.get_by_role("button", name="Leave").click()
+    expect(page.locator("#mode-learn")).to_have_attribute("aria-current", "page")
+    expect(page.locator("#headline")).to_have_text("The baseline predicts 3.85 for F, Movie 5")
+
+
+def test_a_refusal_does_not_stay_over_the_next_slide(page):
+    start(page, *PROJECTORS[0])
+    expect(page.locator("#slide")).to_be_visible()
+    rate(page, 0, 0, "9")
+    expect(page.locator("#cell-note")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page.locator("#cell-note")).to_be_hidden()
+
+
+def test_ticking_a_chapter_changes_the_worksheet_and_its_solution(page):
+    page.goto(page.url.partition("?")[0] + "/handout/worksheet")
+    page.get_by_label("Similarity").uncheck()
+    expect(page.locator("#similarities h2")).to_have_text("Given: the similarities")
+    page.get_by_role("button", name="See the solution").click()
+    expect(page.locator("#neighborhood")).to_contain_text("3.27")
+    expect(page.locator("#baseline-errors")).to_have_count(0)
 
 
 def test_a_clicker_goes_both_ways_and_a_reload_keeps_the_place(page):
@@ -117,5 +192,6 @@ def test_a_clicker_goes_both_ways_and_a_reload_keeps_the_place(page):
     page.get_by_role("button", name="Restart").click()
     page.keyboard.press("Space")
     expect(headline).to_have_text("Hold out 5 ratings as a test")
+    assert "user=" not in page.url
     page.keyboard.press("p")
     expect(page.locator("#scoreboard")).to_be_visible()

@@ -1,11 +1,11 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests import awkward
 from tests.harness import words
 from webapp.files.formats.table_file import read_table_file
 from webapp.model.errors import InputError
@@ -14,7 +14,6 @@ from webapp.page.names import _labels, spoken
 from webapp.store.tables import Tables
 from webapp.web.classroom.names import friendly_name
 
-LONG_NAMES = Path(__file__).parents[1] / "awkward" / "long-names.csv"
 PIECES = [
     "The",
     "Maria",
@@ -53,9 +52,9 @@ def test_students_who_join_relabel_nobody():
 
 
 def test_a_class_with_long_names_is_labeled_by_what_tells_them_apart(instructor):
-    instructor.load(LONG_NAMES.read_bytes())
+    instructor.load(awkward.FILES["long-names"].read_bytes())
     screen = instructor.get(order="table")
-    assert headings(screen, "user")[:4] == ["Alexandra K.", "Alexander K.", "Maria L.", "Maria G."]
+    assert headings(screen, "user")[:4] == ["Alexandra K", "Alexander K", "Maria L", "Maria G"]
     assert headings(screen, "movie")[:4] == ["Fellowship", "Return…King", "Prisoner", "Goblet of Fire"]
 
 

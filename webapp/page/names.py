@@ -51,7 +51,7 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
     So a new name changes only the labels that it could be mistaken for.
 
     >>> _labels("user", ("Maria Fernanda García", "Maria Fernanda Gutiérrez", "Christopher Montgomery", "Bo", "Bo"))
-    ('Maria García', 'Maria Gutiérrez', 'Christopher M.', 'Bo', 'Bo (2)')
+    ('Maria García', 'Maria Gutiérrez', 'Christopher M', 'Bo', 'Bo (2)')
     >>> _labels("movie", ("Star Wars: Episode IV - A New Hope (1977)", "Star Wars: The Last Jedi", "Fly, The (1986)"))
     ('New Hope', 'Last Jedi', 'Fly')
     """
@@ -91,7 +91,7 @@ def _person_forms(name: str) -> Iterator[str]:
     if width(name) > MAX_LABEL:
         given, *others = name.split("@")[0].split() or [name]
         if others:
-            yield from (f"{given} {others[-1][0]}.", f"{given} {others[-1]}", f"{given[0]}. {others[-1]}")
+            yield from (f"{given} {others[-1][0]}", f"{given} {others[-1]}", f"{given[0]}. {others[-1]}")
         yield from (_cut(given), _cut(name), _ends(name))
 
 

@@ -162,7 +162,9 @@ class NeighborsSlide(NeighborhoodSlide):
         """The neighbors and some others, in the table's order, for when the similarities do not all fit."""
         first = [] if self.nearest is None else [self.nearest]
         wanted = [self.own, *first, *self.neighbors, *self.prediction.working.tied]
-        lines = np.array([line for line in self.scene.order(self.scene.compared).excerpt(8, wanted) if line != self.own])
+        lines = np.array(
+            [line for line in self.scene.order(self.scene.compared).excerpt(8, wanted) if line != self.own]
+        )
         values = self.fit.similarities(np.append(lines, self.own)).values[-1]
         cells = (self.cell[0], lines) if self.scene.compared == "movie" else (lines, self.cell[1])
         rated = self.fit.training.find(*cells) >= 0
