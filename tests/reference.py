@@ -30,7 +30,7 @@ def reference(grid: Grid, test: set[Cell], scale: Scale, method: Method) -> Refe
     training = {cell: value for cell, value in rated.items() if cell not in test}
     model = Loops(training, height, width, scale, method) if training else None
     predictions, rmse = {}, {}
-    for name in ("mean", "baseline", "neighborhood"):
+    for name in ["mean", "baseline", "neighborhood"] + ["factors"] * bool(method.factors):
         predictions[name] = [
             [model.predict(name, (row, column)) if model else None for column in range(width)] for row in range(height)
         ]
@@ -59,6 +59,7 @@ class Loops:
         self.compared = self.columns if method.between == "movies" else self.rows
         items = range(len(self.compared))
         self.similarities = [[self.similarity(first, second) for second in items] for first in items]
+        self.learn_factors()
 
     def biases(self) -> tuple[list[float], list[float]]:
         method, mean = self.method, self.mean
@@ -139,10 +140,29 @@ class Loops:
         ]
         return sorted(pool, key=lambda pair: (-round(abs(pair[1]), 9), pair[0]))
 
+    def learn_factors(self) -> None:
+        method, random = self.method, np.random.RandomState(self.method.factor_seed)
+        self.tastes = random.normal(0, 0.1, (len(self.rows), method.factors)).tolist()
+        self.traits = random.normal(0, 0.1, (len(self.columns), method.factors)).tolist()
+        for _ in range(method.rounds if method.factors else 0):
+            for row, column in sorted(self.training):
+                miss = self.training[row, column] - self.by_factors((row, column))
+                pairs = list(zip(self.tastes[row], self.traits[column], strict=True))
+                self.tastes[row] = [p + method.step * (miss * q - method.factor_penalty * p) for p, q in pairs]
+                self.traits[column] = [q + method.step * (miss * p - method.factor_penalty * q) for p, q in pairs]
+
+    def by_factors(self, cell: Cell) -> float:
+        if not (self.rows[cell[0]] and self.columns[cell[1]]):
+            return self.start(cell)
+        total = sum(p * q for p, q in zip(self.tastes[cell[0]], self.traits[cell[1]], strict=True))
+        return total + (self.start(cell) if self.method.factor_target == "errors" else 0)
+
     def predict(self, predictor: str, cell: Cell) -> float:
         method, start = self.method, self.start(cell)
         if predictor == "mean":
             return self.mean
+        if predictor == "factors":
+            return self.clipped(self.by_factors(cell))
         rater, item = self.cell(*cell)
         used = [
             (self.cell(rater, other), value)

@@ -1,10 +1,10 @@
-"""Time one engine on one table, in a process of its own, and print the result as JSON.
+"""Time one engine on one table, in a process of its own, and print a line of JSON for each setting.
 
-    python -m tests.benchmarks.contenders NAME WARM_UP.npz TABLE.npz
+    python -m tests.benchmarks.contenders NAME WARM_UP.npz TABLE.npz [SETTING ...]
 
-Each engine gets the table in its own structure, untimed. The timed work is the same for all: fit with 40
-neighbors, predict every training and test cell, and take both RMSEs. The imports are inside the
-functions because each peer is optional, and LensKit runs under another Python.
+Each engine gets the table in its own structure, untimed. The timed work is the same for all: fit, predict every
+training and test cell, and take both RMSEs. The imports are inside the functions because each peer is optional,
+and LensKit runs under another Python.
 """
 
 import json
@@ -17,41 +17,86 @@ from pathlib import Path
 import numpy as np
 
 NEIGHBORS = 40
-SECONDS = 5
-Work = Callable[[], tuple[float, float]]
+SECONDS = 0.7
+# The timed work, which returns a way to get its test RMSE.
+Work = Callable[[], Callable[[], float]]
 
 
-def ours(table: dict) -> Work:
-    from webapp.model.evaluation import evaluate
-    from webapp.model.method import PRESETS
+def _ours(table: dict) -> tuple:
+    from webapp.model import compiled
     from webapp.model.ratings import Ratings
     from webapp.model.scale import Scale
 
-    shape, scale = tuple(table["shape"].tolist()), Scale(*table["scale"].tolist())
+    compiled.WORTH_WAITING = 0  # as in a server that has been running for a few seconds
+    arrays = tuple(table["shape"].tolist()), table["users"], table["movies"], table["values"], table["test"]
+    # New ratings each time, because they remember their training part.
+    return lambda: Ratings(*arrays), Scale(*table["scale"].tolist())
 
-    def work() -> tuple[float, float]:
-        # New each time, because a Ratings remembers its training part.
-        ratings = Ratings(shape, table["users"], table["movies"], table["values"], table["test"])
-        scores = evaluate(ratings, scale, PRESETS["surprise"]).rmse["neighborhood"]
-        return scores["train"], scores["test"]
+
+def ours(table: dict, preset: str) -> Work:
+    from webapp.model.evaluation import evaluate
+    from webapp.model.method import PRESETS
+
+    ratings, scale = _ours(table)
+
+    def work() -> Callable[[], float]:
+        scores = evaluate(ratings(), scale, PRESETS[preset]).rmse
+        return lambda: scores["neighborhood"]["test"]
 
     return work
 
 
-def surprise(table: dict) -> Work:
-    from surprise import Dataset, KNNBaseline, Reader, accuracy
+def our_factors(table: dict) -> Work:
+    """Only the fit is timed, here and in Surprise's SVD, and the score is taken afterwards."""
+    from webapp.model.factor_working import factors_of
+    from webapp.model.fit import Fit
+    from webapp.model.method import PRESETS
+    from webapp.model.scores import rmse
+
+    ratings, scale = _ours(table)
+    training, test = ratings().training, ratings().where(table["test"])
+
+    def work() -> Callable[[], float]:
+        fit = Fit(training, scale, PRESETS["surprise"].with_options({"factors": 50, "factor_target": "ratings"}))
+        factors_of(fit).learned()
+        return lambda: rmse(test.values - fit.predict("factors", test.users, test.movies))
+
+    return work
+
+
+def _surprises(table: dict) -> tuple:
+    from surprise import Dataset, Reader
 
     train, test = (
         list(zip(*(table[name][part].tolist() for name in ("users", "movies", "values")), strict=True))
         for part in (~table["test"], table["test"])
     )
     dataset = Dataset(Reader(rating_scale=tuple(table["scale"].tolist())))
-    trainset = dataset.construct_trainset([(*rating, None) for rating in train])
+    return dataset.construct_trainset([(*rating, None) for rating in train]), train, test
 
-    def work() -> tuple[float, float]:
+
+def surprise(table: dict) -> Work:
+    from surprise import KNNBaseline, accuracy
+
+    trainset, train, test = _surprises(table)
+
+    def work() -> Callable[[], float]:
         options = {"name": "pearson_baseline", "user_based": False}
         model = KNNBaseline(k=NEIGHBORS, sim_options=options, verbose=False).fit(trainset)
-        return accuracy.rmse(model.test(train), verbose=False), accuracy.rmse(model.test(test), verbose=False)
+        scores = [accuracy.rmse(model.test(part), verbose=False) for part in (train, test)]
+        return lambda: scores[1]
+
+    return work
+
+
+def svd(table: dict) -> Work:
+    from surprise import SVD, accuracy
+
+    trainset, _, test = _surprises(table)
+
+    def work() -> Callable[[], float]:
+        model = SVD(n_factors=50, n_epochs=40, biased=False, lr_all=0.02, reg_all=0.12, random_state=0).fit(trainset)
+        return lambda: accuracy.rmse(model.test(test), verbose=False)
 
     return work
 
@@ -77,7 +122,7 @@ def lenskit(table: dict) -> Work:
         questions.append((RecQuery(user_id=int(users[own[0]]), history_items=history), ItemList(item_ids=movies[own])))
 
     # Calling the scorers directly, a thread to a core, is quicker than LensKit's pipeline and batch runner.
-    def work() -> tuple[float, float]:
+    def work() -> Callable[[], float]:
         model, fallback = ItemKNNScorer(max_nbrs=NEIGHBORS), BiasScorer()
         model.train(dataset)
         fallback.train(dataset)
@@ -89,7 +134,8 @@ def lenskit(table: dict) -> Work:
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             errors = values - np.concatenate(list(pool.map(predict, questions))).clip(*table["scale"])
-        return math.sqrt(np.mean(errors[~test] ** 2)), math.sqrt(np.mean(errors[test] ** 2))
+        scores = [math.sqrt(np.mean(errors[part] ** 2)) for part in (~test, test)]
+        return lambda: scores[1]
 
     return work
 
@@ -107,16 +153,17 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
-def main(name: str, warm_up: str, table: str) -> None:
-    prepare = {"ours": ours, "surprise": surprise, "lenskit": lenskit}[name]
-    prepare(dict(np.load(warm_up)))()
-    work, times, peak = prepare(dict(np.load(table))), [], None
-    while sum(times) < SECONDS and len(times) < 200:
-        started = time.perf_counter()
-        _, test_rmse = work()
-        times.append(time.perf_counter() - started)
-        peak = peak or peak_megabytes()
-    print(json.dumps({"seconds": min(times), "megabytes": peak, "test_rmse": test_rmse}))
+def main(name: str, warm_up: str, table: str, *settings: str) -> None:
+    prepare = {"ours": ours, "surprise": surprise, "lenskit": lenskit, "factors": our_factors, "svd": svd}[name]
+    for setting in [[each] for each in settings] or [[]]:
+        prepare(dict(np.load(warm_up)), *setting)()
+        work, times, peak = prepare(dict(np.load(table)), *setting), [], None
+        while len(times) < 200 and (sum(times) < SECONDS or (len(times) < 3 and sum(times) < 2)):
+            started = time.perf_counter()
+            score = work()
+            times.append(time.perf_counter() - started)
+            peak = peak or peak_megabytes()
+        print(json.dumps({"seconds": min(times), "megabytes": peak, "test_rmse": score()}))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,13 @@ def generate(users: int, movies: int, ratings: int, seed: int) -> Ratings:
     return Ratings.of((users, movies), rows, columns, values.round().clip(1, 5), test)
 
 
+def uniform(users: int, movies: int, ratings: int, seed: int) -> Ratings:
+    """Return random training ratings in evenly spread cells, and no test rating."""
+    random = np.random.default_rng(seed)
+    rows, columns = np.divmod(random.choice(users * movies, ratings, replace=False), movies)
+    return Ratings.of((users, movies), rows, columns, random.integers(1, 6, ratings), np.zeros(ratings, bool))
+
+
 def read_movielens(path: Path) -> Ratings:
     """Read MovieLens from its folder or its ratings.csv, with every fifth rating as a test rating."""
     lines = np.loadtxt(path / "ratings.csv" if path.is_dir() else path, delimiter=",", skiprows=1)

@@ -1,15 +1,16 @@
 import pytest
 
-from webapp.model import neighborhood, ranking, sums
+from webapp.model import compiled, neighborhood
 
 
-@pytest.fixture(params=["as a small table", "as a large table"])
-def either_size(request, monkeypatch):
-    """Run once more with every threshold so low that a tiny table is treated like a huge one."""
-    if request.param == "as a large table":
-        monkeypatch.setattr(sums, "SMALL_CELLS", 0)
-        monkeypatch.setattr(sums, "WELL_FILLED", 2)
-        monkeypatch.setattr(ranking, "BATCH", 30)
-        monkeypatch.setattr(ranking, "REMEMBERED", 6)
-        monkeypatch.setattr(neighborhood, "BLOCK", 15)
-        monkeypatch.setattr(neighborhood, "BATCH", 10)
+@pytest.fixture(params=["uncompiled", "compiled"])
+def either_way(request, monkeypatch):
+    """Run once as Pyodide would, and once as on a huge table: compiled, in many blocks, on several threads."""
+    if request.param == "uncompiled":
+        monkeypatch.setattr(compiled, "AVAILABLE", False)
+        monkeypatch.setattr(compiled, "THREADS", 1)
+        monkeypatch.setattr(compiled, "_ready", {})
+    else:
+        monkeypatch.setattr(compiled, "WORTH_WAITING", 0)
+        monkeypatch.setattr(compiled, "THREADS", 2)
+        monkeypatch.setattr(neighborhood, "MOST", 3)

@@ -65,6 +65,11 @@ def _any_options(draw: st.DrawFn) -> Method:
         "shrinkage": [0, 0, 0.5, 100],
         "k": [1, 2, 3, 40],
         "damping": [0, 0.025, 2],
+        "factors": [0, 1, 3],
+        "step": [0.05, 0.01],
+        "factor_penalty": [0.1, 0],
+        "rounds": [6, 0, 1],
+        "factor_seed": [0, 7],
     }
     options = {name: draw(st.sampled_from(numbers.get(name) or kind.__args__)) for name, kind in OPTIONS.items()}
     return Method(**options | ({"rank": "positive"} if options["combine"] == "ratings" else {}))

@@ -35,7 +35,7 @@ def assert_matches_each_cells_working(evaluation):
 
 @repeatable
 @given(ratings=tables(), method=methods)
-def test_the_counts_are_those_of_each_cells_working(either_size, ratings, method):
+def test_the_counts_are_those_of_each_cells_working(either_way, ratings, method):
     assume(len(ratings.training))
     assert_matches_each_cells_working(evaluate(ratings, Scale(), method))
 

@@ -1,12 +1,16 @@
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from tests.benchmarks.tables import generate
 from tests.model.tables import PREDICTORS, example, grid_of, ratings_of
+from webapp.model import neighborhood
 from webapp.model.evaluation import evaluate
-from webapp.model.method import Method
+from webapp.model.fit import UNITS, Predictor
+from webapp.model.method import OPTIONS, Method
 from webapp.model.ratings import Ratings
 from webapp.model.scale import Scale
 from webapp.model.scores import gain
@@ -63,3 +67,51 @@ def test_rounding_noise_is_neither_a_gain_nor_something_to_gain_on():
     assert gain(0.1 + 0.2, 0.3) == 0
     assert gain(0.0, 1e-16) is None
     assert gain(1.5, 1.0) == -0.5
+
+
+def test_a_watch_hears_rising_progress(either_way, monkeypatch):
+    ratings, heard = generate(20, 60, 300, seed=0), []
+    monkeypatch.setattr(neighborhood, "MOST", 1)
+    evaluate(ratings, Scale(), Method(factors=2, rounds=5), heard.append)
+    assert heard == sorted(heard)
+    assert (heard[0], heard[-1]) == (0, 1)
+    assert len(heard) > len(set(ratings.movies.tolist()))
+
+
+def test_another_method_refits_only_the_predictors_that_it_changes():
+    before = evaluate(LECTURE, Scale(), Method(factors=2))
+    for options, kept in [({"k": 2}, ["factors"]), ({"rounds": 7}, ["neighborhood"]), ({"clip": "never"}, [])]:
+        after = before.under(before.method.with_options(options))
+        assert after.rmse == evaluate(LECTURE, Scale(), after.method).rmse
+        assert [each for each in ("neighborhood", "factors") if after.fit.unit(each) is before.fit.unit(each)] == kept
+
+
+def test_every_option_belongs_to_a_predictor():
+    assert {option for unit in UNITS.values() for option in unit.options} == set(OPTIONS)
+    assert tuple(UNITS) == get_args(Predictor)
+
+
+def test_the_lectures_mae():
+    mae = evaluate(LECTURE, Scale(), Method()).mae
+    assert [mae[predictor]["test"] for predictor in PREDICTORS] == pytest.approx([0.9, 0.57, 0.5533], abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "counts", "scores"),
+    [
+        (4, [1, 0, 2, 2], (1, 1 / 3, 0.5)),
+        (3.5, [2, 1, 1, 1], (2 / 3, 2 / 3, 2 / 3)),
+        (6, [0, 0, 0, 5], (None, None, None)),
+    ],
+)
+def test_precision_and_recall_count_the_test_cells_that_reach_a_threshold(threshold, counts, scores):
+    hits = evaluate(LECTURE, Scale(), Method()).hits("baseline", threshold)
+    assert [hits.cells(liked, offered).sum() for offered in (True, False) for liked in (True, False)] == counts
+    assert (hits.precision, hits.recall, hits.f1) == pytest.approx(scores)
+
+
+def test_recommendations_rank_before_clipping_and_ties_keep_the_tables_order():
+    ratings = ratings_of([[5] + [None] * 42, [1] + [4] * 40 + [4.5, 5]])
+    movies, values = evaluate(ratings, Scale(), Method()).recommend("baseline", 0)
+    assert movies.tolist() == [42, 41, *range(1, 41)]
+    assert values[0] > values[1] > values[2] == values[-1] > 5

@@ -18,7 +18,7 @@ EXPECTED = json.loads(Path(__file__).with_name("expected.json").read_text("utf-8
 
 
 @pytest.mark.parametrize("file", EXPECTED)
-def test_each_example_gives_its_books_answers(file, either_size):
+def test_each_example_gives_its_books_answers(file, either_way):
     expected, (users, movies, ratings) = EXPECTED[file], example(file)
     evaluation = evaluate(ratings, Scale(*expected["scale"]), PRESETS[expected["preset"]])
     for predictor in PREDICTORS:

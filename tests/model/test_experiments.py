@@ -4,17 +4,23 @@ import pytest
 from pytest import approx
 
 from tests.benchmarks.tables import generate
-from tests.model.tables import example, grid_of, ratings_of
+from tests.model.tables import PREDICTORS, example, grid_of, ratings_of
 from tests.reference import reference
 from webapp.model import experiments
 from webapp.model.errors import InputError
 from webapp.model.evaluation import evaluate
-from webapp.model.experiments import by_neighbors, over_splits, what_if
-from webapp.model.method import Method
+from webapp.model.experiments import LADDERS, affordable, over_splits, sweep, what_if
+from webapp.model.method import CHOICES, PRESETS, Method
 from webapp.model.scale import Scale
 from webapp.model.splits import hold_out_percent
 
 LECTURE = example()[2]
+
+
+def by_neighbors(ratings, scale, method):
+    return list(sweep(evaluate(ratings, scale, method), "k", affordable(ratings, method)))
+
+
 EXPERIMENTS = [
     lambda ratings: what_if(ratings, Scale(), Method(), 0, 0),
     lambda ratings: by_neighbors(ratings, Scale(), Method(k=2)),
@@ -57,6 +63,39 @@ def test_a_costly_table_gets_fewer_fits(experiment, monkeypatch):
     assert len(experiment(LECTURE)) == 3
 
 
-@pytest.mark.parametrize("experiment", EXPERIMENTS)
-def test_a_blank_table_is_no_error(experiment):
-    assert experiment(ratings_of([[None, None]]))
+def test_a_blank_table_is_no_error():
+    blank, nothing = ratings_of([[None, None]]), {name: {"train": None, "test": None} for name in PREDICTORS}
+    perfect = {name: {"train": 0, "test": None} for name in PREDICTORS}
+    what_ifs, neighbors, splits = (experiment(blank) for experiment in EXPERIMENTS)
+    assert what_ifs == [(1 + step / 4, perfect) for step in range(17)]
+    assert neighbors == [(1, nothing), (2, nothing)]
+    assert splits == [nothing] * 30
+
+
+@pytest.mark.parametrize("option", [name for name, choices in CHOICES.items() if not choices])
+def test_every_numeric_option_can_be_swept_and_each_point_is_a_fresh_fits(option):
+    method = replace(PRESETS["real-data"], factors=2, rounds=3)
+    points = list(sweep(evaluate(LECTURE, Scale(), method), option, points=4))
+    values = [value for value, _ in points]
+    assert values == sorted({*values, LADDERS[option][0], getattr(method, option)})
+    for value, scores in points:
+        assert scores == evaluate(LECTURE, Scale(), replace(method, **{option: value})).rmse
+
+
+def test_a_sweep_takes_a_large_table_yields_as_it_goes_and_can_be_stopped():
+    def watch(fraction):
+        heard.append(fraction)
+        if found:
+            raise TimeoutError
+
+    heard, found = [], []
+    with pytest.raises(TimeoutError):
+        found.extend(sweep(evaluate(generate(200, 100, 10_001, seed=0), Scale(), Method()), "k", watch=watch))
+    assert [k for k, _ in found] == [1]
+    assert heard[-1] == approx(1 / 13)
+
+
+@pytest.mark.parametrize("option", ["clip", "user_penalty", "rounds", "nothing"])
+def test_only_a_number_that_applies_can_be_swept(option):
+    with pytest.raises(InputError, match="min_shared, shrinkage, k, damping, and not"):
+        next(sweep(evaluate(LECTURE, Scale(), Method()), option))

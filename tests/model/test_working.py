@@ -22,7 +22,7 @@ def fit_and_loops(ratings, method):
 
 @repeatable
 @given(ratings=tables(), method=methods)
-def test_the_steps_add_up_to_the_prediction(either_size, ratings, method):
+def test_the_steps_add_up_to_the_prediction(either_way, ratings, method):
     fit, loops = fit_and_loops(ratings, method)
     users, movies = (each[::7] for each in all_cells(ratings.shape))
     predictions = {each: fit.predict(each, users, movies) for each in fit.predictors}
@@ -59,7 +59,7 @@ def test_the_steps_add_up_to_the_prediction(either_size, ratings, method):
 
 @repeatable
 @given(ratings=tables(), method=methods)
-def test_a_pair_and_the_heat_map_show_the_similarities_in_use(either_size, ratings, method):
+def test_a_pair_and_the_heat_map_show_the_similarities_in_use(either_way, ratings, method):
     fit, loops = fit_and_loops(ratings, method)
     items = np.arange(len(loops.compared))[::-1]
     found = fit.similarities(items)

@@ -11,7 +11,7 @@ from tests.harness import cell, part, words
 from webapp.examples import EXAMPLES
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import evaluate
-from webapp.model.method import OPTIONS, PRESETS, Method
+from webapp.model.method import FACTOR_OPTIONS, OPTIONS, PRESETS, Method
 from webapp.model.ratings import Ratings
 from webapp.model.table import Table
 from webapp.page.lesson import STEPS
@@ -31,6 +31,7 @@ def tables(draw):
     options = {
         name: draw(st.sampled_from(getattr(kind, "__args__", NUMBERS.get(name, [0, 0, 2.5]))))
         for name, kind in OPTIONS.items()
+        if name not in FACTOR_OPTIONS
     }
     options["rank"] = "positive" if options["combine"] == "ratings" else options["rank"]
     method = draw(st.sampled_from([Method(**options), Method(**options), PRESETS["lecture"]]))

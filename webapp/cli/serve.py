@@ -17,6 +17,7 @@ from platformdirs import user_data_path
 
 from webapp.cli.reading import read_path
 from webapp.files.export import table_file
+from webapp.model import compiled
 from webapp.model.errors import InputError
 from webapp.store.database import DiskFull, InUseError
 from webapp.web.app import create_app
@@ -57,6 +58,7 @@ def run(arguments: list[str]) -> None:
 
 def _serve(app: Flask, lab: Lab, options: argparse.Namespace, public_url: str, share_address: Address) -> None:
     bound = bind("127.0.0.1", options.port)
+    compiled.warm()
     room = open_classroom(app)
     if options.file:
         _open_file(lab, options.file)

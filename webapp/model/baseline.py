@@ -1,13 +1,47 @@
-"""The user and movie biases, in each of the ways that textbooks find them."""
+"""The first two predictors: the mean, and the mean with a bias for each user and each movie."""
 
 import numpy as np
 
-from webapp.model.arrays import group_means
 from webapp.model.least_squares import least_squares
+from webapp.model.lists import group_means
 from webapp.model.method import Method
-from webapp.model.ratings import Ratings, Vector
+from webapp.model.ratings import Index, Ratings, Vector
+from webapp.model.scale import Scale
+from webapp.model.unit import Unit, Watch, unwatched
 
 ROUNDS = 10
+
+
+class Baseline(Unit):
+    """prediction = mean + user bias + movie bias"""
+
+    options: tuple[str, ...] = ("baseline", "user_penalty", "movie_penalty", "clip")
+
+    def __init__(self, training: Ratings, scale: Scale, method: Method) -> None:
+        self._scale, self._clip = scale, method.clip
+        self.mean = float(training.values.mean())
+        self.user_bias, self.movie_bias = biases(training, self.mean, method)
+
+    def predict(self, users: Index, movies: Index, watch: Watch = unwatched) -> Vector:
+        return self.mean + self.user_bias[users] + self.movie_bias[movies]
+
+    def start(self, users: Index, movies: Index) -> Vector:
+        """Return the baseline that later predictors build on: clipped only under clip=always."""
+        predictions = self.predict(users, movies)
+        return self.clip(predictions) if self._clip == "always" else predictions
+
+    def clip(self, values: Vector) -> Vector:
+        return values if self._clip == "never" else values.clip(self._scale.low, self._scale.high)
+
+
+class Mean(Unit):
+    """prediction = the mean of the training ratings"""
+
+    def __init__(self, training: Ratings, baseline: Baseline, method: Method) -> None:
+        self._mean = baseline.mean
+
+    def predict(self, users: Index, movies: Index, watch: Watch = unwatched) -> Vector:
+        return np.full(len(users), self._mean)
 
 
 def biases(training: Ratings, mean: float, method: Method) -> tuple[Vector, Vector]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from webapp.model.baseline import ROUNDS, regularized
 from webapp.model.fit import Fit
 from webapp.model.ratings import Vector
 
@@ -53,7 +54,9 @@ def bias_working(fit: Fit, axis: Literal["user", "movie"], line: int) -> BiasWor
     own = training.where((training.users if of_user else training.movies) == line)
     penalized = method.baseline == "regularized"
     fitted = penalized or method.baseline == "least-squares"
-    user_bias = fit.user_bias_a_round_earlier if penalized and not of_user else fit.user_bias
+    user_bias = fit.user_bias
+    if penalized and not of_user:  # The movies' biases were last found from the users' of a round earlier.
+        user_bias = regularized(training, training.values - fit.mean, method, ROUNDS - 1)[0]
     others = fit.movie_bias[own.movies] if of_user else user_bias[own.users]
     others = others if fitted else np.zeros(len(own))
     return BiasWorking(

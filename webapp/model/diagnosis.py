@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from webapp.model import limits
-from webapp.model.evaluation import Evaluation, evaluate
+from webapp.model.evaluation import Evaluation
 from webapp.model.experiments import BUDGET, fit_cost
+from webapp.model.fit import Fit
+from webapp.model.lists import batches
 from webapp.model.method import PRESETS
-from webapp.model.ratings import Mask
+from webapp.model.ratings import Index, Mask
 from webapp.model.scores import TINY, loses
 
 FEW_TEST_CELLS = 30
@@ -57,16 +59,7 @@ def diagnose(evaluation: Evaluation) -> Diagnosis:
     worse = test[change[test] >= TINY]
     added = evaluation.errors("neighborhood")[worse] ** 2 - evaluation.errors("baseline")[worse] ** 2
 
-    neighborhood, layout = fit.neighborhood, fit.neighborhood.layout
-    raters, items = layout.turn(ratings.users[worse], ratings.movies[worse])
-    few_shared, weak = np.zeros((2, len(worse)), np.bool_)
-    for chosen in neighborhood.choose(raters, items):
-        weights = np.abs(chosen.weights)
-        rows, places = weights.nonzero()
-        shared = layout.shared_counts(items[chosen.cells[rows]], chosen.neighbors[rows, places])
-        few_shared[chosen.cells] = np.bincount(rows[shared > FEW_SHARED], minlength=len(weights)) == 0
-        divisor = neighborhood.combine(chosen, np.zeros(len(weights)))[1]
-        weak[chosen.cells] = (weights.max(axis=1) < WEAK - TINY) & (weights.sum(axis=1) >= FULL_WEIGHT * divisor)
+    few_shared, weak = _causes(fit, ratings.users[worse], ratings.movies[worse])
 
     def cause(cells: Mask) -> Cause:
         return Cause(int(cells.sum()), float(added[cells].sum() / added.sum()) if cells.any() else 0.0)
@@ -81,6 +74,22 @@ def diagnose(evaluation: Evaluation) -> Diagnosis:
     )
 
 
+def _causes(fit: Fit, users: Index, movies: Index) -> tuple[Mask, Mask]:
+    """Say of each cell whether its neighbors share few raters, and whether they are weak yet at full weight."""
+    neighborhood, damping = fit.neighborhood, fit.method.damping if fit.method.applies("damping") else 0
+    raters, items = neighborhood.turn(users, movies)
+    few_shared, weak = np.zeros((2, len(items)), np.bool_)
+    for item, cells, _ in batches(items, raters, 1):
+        others, similarities = neighborhood.ranked(neighborhood.similar(item)).at(0)
+        shared = neighborhood.shared(item[0])[others]
+        for cell in cells:
+            used = neighborhood.chosen(raters[cell], others)[0]
+            sizes = np.abs(similarities[used])
+            few_shared[cell] = shared[used].max() <= FEW_SHARED
+            weak[cell] = sizes.max() < WEAK - TINY and sizes.sum() >= FULL_WEIGHT * (sizes.sum() + damping)
+    return few_shared, weak
+
+
 def better_preset(evaluation: Evaluation) -> tuple[str, float] | None:
     """Return the preset with the lowest neighborhood test RMSE, and that RMSE, if it beats this one.
 
@@ -92,7 +101,7 @@ def better_preset(evaluation: Evaluation) -> tuple[str, float] | None:
     for name, method in PRESETS.items():
         cheap = len(ratings) <= limits.MAX_REFIT_RATINGS and fit_cost(ratings, method) * len(PRESETS) <= BUDGET
         if name != evaluation.method.preset and (cheap or name == "real-data"):
-            score = evaluate(ratings, evaluation.scale, method).rmse["neighborhood"]["test"]
+            score = evaluation.under(method).rmse["neighborhood"]["test"]
             if score is not None and loses(best, score):
                 best, found = score, (name, score)
     return found

@@ -1,29 +1,32 @@
 """A table's predictions for its rated cells, and their scores."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from webapp.model.fit import Fit, Predictor, Watch, predictors
+from webapp.model.fit import UNITS, Fit, Predictor, predictors
 from webapp.model.method import Method
-from webapp.model.ratings import Ratings, Vector
+from webapp.model.ratings import Index, Ratings, Vector
 from webapp.model.scale import Scale
-from webapp.model.scores import rmse
+from webapp.model.scores import Hits, mae, rmse
+from webapp.model.unit import Watch, share, unwatched
 
 Scores = dict[Predictor, dict[Literal["train", "test"], float | None]]
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """With no training rating there is no fit, and every prediction is NaN."""
+    """With no training rating there is no fit, and every prediction is NaN. So are those of factors that diverged."""
 
     ratings: Ratings
     scale: Scale
     method: Method
     fit: Fit | None
     predictions: dict[Predictor, Vector]  # one for each entry of the ratings
+    _recommended: dict[tuple[Predictor, int], tuple[Index, Vector]] = field(default_factory=dict, init=False)
 
     @property
     def predictors(self) -> tuple[Predictor, ...]:
@@ -36,11 +39,47 @@ class Evaluation:
     @cached_property
     def rmse(self) -> Scores:
         """Each predictor's training and test RMSE, or None where there is nothing to score."""
-        if self.fit is None:
-            return {predictor: {"train": None, "test": None} for predictor in self.predictors}
+        return self._scores(rmse)
+
+    @cached_property
+    def mae(self) -> Scores:
+        return self._scores(mae)
+
+    def _scores(self, score: Callable[[Vector], float | None]) -> Scores:
         train, test = (~self.ratings.test).nonzero()[0], self.ratings.test.nonzero()[0]
-        errors = {predictor: self.errors(predictor) for predictor in self.predictors}
-        return {name: {"train": rmse(each[train]), "test": rmse(each[test])} for name, each in errors.items()}
+        errors = {predictor: self.errors(predictor) for predictor in self.predictions}
+        return {name: {"train": score(each[train]), "test": score(each[test])} for name, each in errors.items()}
+
+    def hits(self, predictor: Predictor, threshold: float) -> Hits | None:
+        """Sort the test ratings, in their order, into liked and recommended. None if there is no prediction."""
+        predictions = self.predictions[predictor][self.ratings.test]
+        return (
+            None
+            if np.isnan(predictions).any()
+            else Hits.at(threshold, self.ratings.values[self.ratings.test], predictions)
+        )
+
+    def recommend(self, predictor: Predictor, user: int) -> tuple[Index, Vector]:
+        """Return a user's blank movies, best first, with their unclipped predictions. A tie goes to the earlier one."""
+        if (found := self._recommended.get((predictor, user))) is None:
+            movies = np.flatnonzero(self.ratings.find(user, np.arange(self.ratings.shape[1])) < 0)
+            values = self.fit.unclipped(predictor, np.full(len(movies), user), movies) if self.fit else np.empty(0)
+            order = np.argsort(-values.round(9), kind="stable")[: np.count_nonzero(~np.isnan(values))]
+            if len(self._recommended) >= 16:  # Each costs most of a fit, and a page asks again as it scrolls.
+                self._recommended.clear()
+            found = self._recommended[predictor, user] = movies[order], values[order]
+        return found
+
+    def under(self, method: Method, watch: Watch = unwatched) -> "Evaluation":
+        """Evaluate the same table by another method, fitting only the predictors that this changes.
+
+        With fewer `rounds`, it is the table as it was at that round.
+        """
+        if self.fit is None:
+            return evaluate(self.ratings, self.scale, method)
+        fit = Fit(self.fit.training, self.scale, method, like=self.fit)
+        same = [name for name, unit in fit.units.items() if unit is self.fit.units.get(name)]
+        return _completed(self.ratings, fit, {name: self.predictions[name] for name in same}, watch)
 
     def revised(self, ratings: Ratings, scale: Scale, method: Method) -> "Evaluation | None":
         """Return the evaluation of an edited table if it needs no new fit, and otherwise None."""
@@ -81,6 +120,14 @@ def evaluate(ratings: Ratings, scale: Scale, method: Method, watch: Watch | None
     if not len(ratings.training):
         nothing = {predictor: np.full(len(ratings), np.nan) for predictor in predictors(method)}
         return Evaluation(ratings, scale, method, None, nothing)
-    fit = Fit(ratings.training, scale, method)
-    predictions = {each: fit.predict(each, ratings.users, ratings.movies, watch) for each in fit.predictors}
-    return Evaluation(ratings, scale, method, fit, predictions)
+    return _completed(ratings, Fit(ratings.training, scale, method), {}, watch or unwatched)
+
+
+def _completed(ratings: Ratings, fit: Fit, known: dict[Predictor, Vector], watch: Watch) -> Evaluation:
+    steps = {name: UNITS[name].steps(fit.training, fit.method) for name in fit.predictors if name not in known}
+    done, total = 0.0, sum(steps.values())
+    for name, own in steps.items():
+        watch(done / total)
+        known[name] = fit.predict(name, ratings.users, ratings.movies, share(watch, done, own, total))
+        done += own
+    return Evaluation(ratings, fit.scale, fit.method, fit, {name: known[name] for name in fit.predictors})

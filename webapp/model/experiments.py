@@ -1,21 +1,37 @@
-"""Scores under changes that each need a new fit: one rating, the number of neighbors, the split."""
+"""Scores under changes that each need a new fit: one rating, an option, the split."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
-from webapp.model import limits
+from webapp.model import compiled, limits
 from webapp.model.errors import InputError
-from webapp.model.evaluation import Scores, evaluate
+from webapp.model.evaluation import Evaluation, Scores, evaluate
+from webapp.model.fit import UNITS, predictors
 from webapp.model.method import Method
 from webapp.model.ratings import Ratings
 from webapp.model.scale import Scale
 from webapp.model.splits import MAX_SEED, hold_out_percent
+from webapp.model.unit import Watch, share, unwatched
 
 POINTS = 17
-NEIGHBORS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 100)
-# The steps that one experiment may take, which is a second or two. A costly table gets fewer fits.
-BUDGET = 60_000_000
+_PENALTIES = (0, 0.5, 1, 2, 3, 5, 7, 10, 15, 25, 50, 100)
+# The values that a sweep tries.
+LADDERS: dict[str, tuple[float, ...]] = {
+    "user_penalty": _PENALTIES,
+    "movie_penalty": _PENALTIES,
+    "min_shared": (1, 2, 3, 4, 5, 7, 10, 15, 20, 30),
+    "shrinkage": (0, 1, 3, 10, 25, 50, 100, 200, 400, 800, 1600, 3200),
+    "k": (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 60, 100),
+    "damping": (0, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5),
+    "factors": (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100),
+    "step": (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3),
+    "factor_penalty": (0, 0.01, 0.02, 0.05, 0.08, 0.12, 0.16, 0.2, 0.3, 0.5),
+    "rounds": (0, 5, 10, 20, 30, 40, 60, 100, 200, 400),
+    "factor_seed": tuple(range(10)),
+}
+# The steps that one experiment may take, which is a second or so. A costly table gets fewer fits.
+BUDGET = compiled.STEPS_A_SECOND
 FEWEST_FITS = 3
 
 
@@ -23,7 +39,7 @@ def what_if(ratings: Ratings, scale: Scale, method: Method, user: int, movie: in
     """Score the table as one rating runs over the scale. A blank cell becomes a training rating."""
     test = ratings.at(user, movie)[1]
     results, evaluation = [], None
-    for value in np.linspace(scale.low, scale.high, _affordable(ratings, method, POINTS)).tolist():
+    for value in np.linspace(scale.low, scale.high, affordable(ratings, method, POINTS)).tolist():
         changed = Ratings.of(
             ratings.shape,
             np.append(ratings.users, user),
@@ -36,35 +52,44 @@ def what_if(ratings: Ratings, scale: Scale, method: Method, user: int, movie: in
     return results
 
 
-def by_neighbors(ratings: Ratings, scale: Scale, method: Method) -> list[tuple[int, Scores]]:
-    """Score the table for rising numbers of neighbors, the method's own among them."""
-    others = max(ratings.shape[method.between == "movies"] - 1, 1)
-    ladder = sorted({min(k, others) for k in NEIGHBORS})
-    steps = np.linspace(0, len(ladder) - 1, _affordable(ratings, method, len(ladder) + 1) - 1).round()
-    counts = sorted({ladder[int(step)] for step in steps} | {method.k})
-    return [(k, evaluate(ratings, scale, replace(method, k=k)).rmse) for k in counts]
+def sweep(
+    evaluation: Evaluation, option: str, points: int = POINTS, watch: Watch = unwatched
+) -> Iterator[tuple[float, Scores]]:
+    """Yield the scores for rising values of a numeric option, the method's own among them, as they are found."""
+    method = evaluation.method
+    if option not in LADDERS or not method.applies(option):
+        possible = ", ".join(each for each in LADDERS if method.applies(each))
+        raise InputError(f"With this method, the options that can be swept are {possible}, and not “{option}”.")
+    others = max(evaluation.ratings.shape[method.between == "movies"] - 1, 1)
+    ladder = sorted({min(value, others) if option == "k" else value for value in LADDERS[option]})
+    rungs = np.linspace(0, len(ladder) - 1, min(len(ladder), points - 1)).round()
+    values = sorted({ladder[int(rung)] for rung in rungs} | {getattr(method, option)})
+    for done, value in enumerate(values):
+        yield value, evaluation.under(method.with_options({option: value}), share(watch, done, 1, len(values))).rmse
+
+
+def by_neighbors(ratings: Ratings, scale: Scale, method: Method) -> list[tuple[float, Scores]]:
+    return list(sweep(evaluate(ratings, scale, method), "k", affordable(ratings, method)))
 
 
 def over_splits(
     ratings: Ratings, scale: Scale, method: Method, percent: float, seed: int, count: int = 30
 ) -> list[Scores]:
     """Score up to `count` random splits: that of the seed, and those of the seeds after it."""
-    seeds = [seed, *((seed + step) % (MAX_SEED + 1) for step in range(1, count))][: _affordable(ratings, method, count)]
+    seeds = [seed, *((seed + step) % (MAX_SEED + 1) for step in range(1, count))][: affordable(ratings, method, count)]
     return [evaluate(hold_out_percent(ratings, percent, each), scale, method).rmse for each in seeds]
 
 
-def fit_cost(ratings: Ratings, method: Method) -> int:
-    """Estimate the steps in one fit: the pairs of ratings by one rater, and the pairs of items."""
-    raters, items = (ratings.users, ratings.movies) if method.between == "movies" else (ratings.movies, ratings.users)
-    width = ratings.shape[method.between == "movies"]
-    return int((np.bincount(raters) ** 2).sum() + np.count_nonzero(np.bincount(items)) * width // 4) + 1
+def fit_cost(ratings: Ratings, method: Method) -> float:
+    """Estimate the steps in one fit."""
+    return 1 + sum(UNITS[name].steps(ratings, method) for name in predictors(method))
 
 
-def _affordable(ratings: Ratings, method: Method, wanted: int) -> int:
+def affordable(ratings: Ratings, method: Method, wanted: int = POINTS) -> int:
     """Return how many of the wanted fits to make. It depends on the table, never on the clock."""
     if len(ratings) > limits.MAX_REFIT_RATINGS:
         raise InputError(
             f"This plot fits the table many times, so it takes up to {limits.MAX_REFIT_RATINGS:,} ratings. "
             f"This table has {len(ratings):,}."
         )
-    return min(wanted, max(BUDGET // fit_cost(ratings, method), FEWEST_FITS))
+    return min(wanted, max(int(BUDGET / fit_cost(ratings, method)), FEWEST_FITS))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from webapp.model.arrays import group_means
+from webapp.model.lists import group_means
 from webapp.model.ratings import Index, Ratings, Vector
 
 

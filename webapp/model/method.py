@@ -9,6 +9,9 @@ from webapp.model.errors import InputError
 
 # A larger option would change no result, and might overflow, so it counts as this.
 LARGEST = 10**15
+FACTOR_OPTIONS = ("factors", "factor_target", "step", "factor_penalty", "rounds", "factor_seed")
+# The whole numbers that start from 0, and where they end. The others start from 1.
+MOST = {"factors": 200, "rounds": 1000, "factor_seed": 2**32 - 1}
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,12 @@ class Method:
     k: int = 1
     combine: Literal["errors", "ratings"] = "errors"
     damping: float = 0
+    factors: int = 0
+    factor_target: Literal["errors", "ratings"] = "errors"
+    step: float = 0.05
+    factor_penalty: float = 0.1
+    rounds: int = 100
+    factor_seed: int = 0
 
     def __post_init__(self) -> None:
         for name in OPTIONS:
@@ -46,6 +55,15 @@ class Method:
             raise InputError(f"There is no option “{name}”. The options are {', '.join(OPTIONS)}.")
         return replace(self, **options)
 
+    @staticmethod
+    def stored(options: Mapping[str, Any]) -> "Method":
+        """Read a method as it was saved. An option that it lacks comes from its preset.
+
+        >>> Method.stored({name: getattr(PRESETS["surprise"], name) for name in OPTIONS if name != "rounds"}).rounds
+        40
+        """
+        return PRESETS[Method().with_options(options).preset or "lecture"].with_options(options)
+
     def applies(self, option: str) -> bool:
         """Say whether an option has any effect, given the others."""
         return {
@@ -53,7 +71,7 @@ class Method:
             "movie_penalty": self.baseline == "regularized",
             "norm": self.center != "shared-mean",
             "damping": self.combine == "errors",
-        }.get(option, True)
+        }.get(option, self.factors > 0 or option not in FACTOR_OPTIONS)
 
     @property
     def whole_lengths(self) -> bool:
@@ -62,8 +80,8 @@ class Method:
 
     @property
     def preset(self) -> str | None:
-        """The name of the preset that computes the same, if there is one."""
-        options = [option for option in OPTIONS if self.applies(option)]
+        """The name of the preset that computes the same, if there is one. Any number of factors may be on."""
+        options = [option for option in OPTIONS if self.applies(option) and option != "factors"]
         for name, preset in PRESETS.items():
             if all(getattr(self, option) == getattr(preset, option) for option in options):
                 return name
@@ -71,12 +89,13 @@ class Method:
 
 
 OPTIONS = {field.name: field.type for field in fields(Method)}
+CHOICES = {name: get_args(kind) for name, kind in OPTIONS.items()}  # none for a number
 
 
 def _checked(name: str, value: object) -> str | float:
     """Return an option's value, which may be given as text, or say what is wrong with it."""
     text = str(value)
-    if choices := get_args(OPTIONS[name]):
+    if choices := CHOICES[name]:
         if text not in choices:
             raise InputError(f"{name} is one of {', '.join(choices)}, not “{text}”.")
         return text
@@ -84,6 +103,10 @@ def _checked(name: str, value: object) -> str | float:
         number = float(text)
     except ValueError:
         number = math.nan
+    if name in MOST:
+        if not (0 <= number <= MOST[name] and number.is_integer()):
+            raise InputError(f"{name} is a whole number from 0 to {MOST[name]:,}, not “{text}”.")
+        return int(number)
     if OPTIONS[name] is int:
         if not (number >= 1 and number.is_integer()):
             raise InputError(f"{name} is a whole number from 1, not “{text}”.")
@@ -103,7 +126,16 @@ _JANNACH = Method(
     k=2,
 )
 _SURPRISE = Method(
-    baseline="regularized", clip="final", min_shared=2, shrinkage=100, rank="positive", pool="rated", k=40
+    baseline="regularized",
+    clip="final",
+    min_shared=2,
+    shrinkage=100,
+    rank="positive",
+    pool="rated",
+    k=40,
+    step=0.02,
+    factor_penalty=0.12,
+    rounds=40,
 )
 PRESETS = {
     "lecture": Method(),

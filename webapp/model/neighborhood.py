@@ -1,163 +1,160 @@
-"""Choosing a cell's neighbors, and combining what they say."""
+"""The neighborhood predictor: rank the similar items, choose a cell's neighbors, and combine what they say."""
 
-import os
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.model.arrays import batches, group_order, ranges
-from webapp.model.layout import Layout
+from webapp.model import compiled
+from webapp.model.baseline import Baseline
+from webapp.model.compiled import loop
+from webapp.model.lists import Lists, Places, batches
 from webapp.model.method import Method
-from webapp.model.packing import Shelves, shelves_of
-from webapp.model.ranking import Ranked, Ranking
-from webapp.model.ratings import Index, Matrix, Vector
-from webapp.model.similarity import Similarity
+from webapp.model.ratings import Index, Mask, Ratings, Vector
+from webapp.model.similarity import Vectors, centered, shared_sums, similar
+from webapp.model.unit import Unit, Watch, unwatched
 
-# How many pairs of items to hold at once, and how many of the cells' candidates.
-BLOCK = 3_500_000
-BATCH = 150_000
-THREADS = min(os.cpu_count() or 1, 4)
-
-
-class Block(NamedTuple):
-    """The cells of some items."""
-
-    items: Index
-    cells: Index  # positions among the cells that were asked for
-    rows: Index  # each cell's item, as a position in `items`
+# Only one block of items has its similarities in memory. It takes about this many steps, within these sizes:
+# enough items to be worth a pass over the raters, and few enough for the sort keys.
+BLOCK, FEWEST, MOST = 4_000_000, 32, 800
+Side = TypeVar("Side")
 
 
-class Chosen(NamedTuple):
-    """The neighbors of some cells: a row for each cell, nearest first, padded with similarity 0."""
+@loop
+def distance(similarity: float) -> int:
+    """Return 1 − |similarity| in whole billionths, so that what is equal on paper ties.
 
-    cells: Index  # positions among the cells that were asked for
-    neighbors: Index
-    similarities: Matrix
-    entries: NDArray[np.int32]  # the rater's training rating of each neighbor, or -1
-
-    @classmethod
-    def nobody(cls) -> "Chosen":
-        """One cell with no neighbor."""
-        return cls(np.zeros(1, np.intp), np.zeros((1, 0), np.intp), np.zeros((1, 0)), np.zeros((1, 0), np.int32))
-
-    @property
-    def weights(self) -> Matrix:
-        """The similarities of the neighbors that have a rating, and 0 for the rest."""
-        return self.similarities * (self.entries >= 0)
+    >>> distance(-1.0), distance(0.9999999999999998), distance(0.25)
+    (0, 0, 750000000)
+    """
+    return 10**9 - round(abs(similarity) * 1e9)
 
 
-class Neighborhood:
-    """The neighborhood predictor, in terms of raters and items."""
+@loop
+def sort_keys(lists: Lists, positive: bool) -> NDArray[np.int64]:
+    """Write each possible neighbor's list, distance and place as one number, of 10, 30 and 23 bits, to sort by."""
+    keys, count = np.empty(len(lists.values), np.int64), 0
+    for row in range(len(lists.starts) - 1):
+        for place in range(lists.starts[row], lists.starts[row + 1]):
+            similarity = lists.values[place]
+            keys[count] = row << 53 | distance(similarity) << 23 | place
+            count += 1 if (similarity if positive else abs(similarity)) > 0 else 0
+    return keys[:count]
 
-    def __init__(self, layout: Layout, errors: Vector, method: Method) -> None:
-        self.layout, self.method = layout, method
-        self.similarity = Similarity(layout, errors, method)
-        self.ranking = Ranking(layout, self.similarity, method)
-        self.opinions = errors if method.combine == "errors" else layout.values
 
-    @cached_property
-    def shelves(self) -> Shelves:
-        return shelves_of(self.layout)
+@loop
+def choose(others: Places, rated: Mask, k: int, nearest: bool) -> Places:
+    """Walk down a ranked list, and return the places of the neighbors to use: those that the rater rated.
 
-    def predict(self, raters: Index, items: Index, start: Vector) -> Vector:
-        """Return each cell's prediction before clipping. With no usable neighbor, it stays at the start."""
-        predictions = start.copy()
+    >>> others, rated = np.array([2, 0, 1]), np.array([True, True, False])
+    >>> choose(others, rated, 2, nearest=True).tolist(), choose(others, rated, 2, nearest=False).tolist()
+    ([1], [1, 2])
+    """
+    places, count = np.empty(k, np.uint32), 0
+    for place, other in enumerate(others[:k] if nearest else others):
+        places[count] = place
+        count += int(rated[other])  # If not, the next place is written over this one.
+        if count == k:
+            break
+    return places[:count]
 
-        def fill(block: Block) -> None:
-            for chosen in self._choose(block, raters):
-                predictions[chosen.cells] = self.combine(chosen, start[chosen.cells])[0]
 
-        blocks = self._blocks(items)
-        if len(blocks) > 2:
-            # NumPy lets other threads run while it works, so the blocks can share the cores.
-            with ThreadPoolExecutor(THREADS) as pool:
-                list(pool.map(fill, blocks))
-        else:
-            list(map(fill, blocks))
-        return predictions
+@loop
+def predict_cells(
+    raters: Index, rows: Index, start: Vector, ranked: Lists, said: Lists, rule: tuple[int, int, bool, bool, float]
+) -> Vector:
+    """Predict cells, each given as a rater and a row of the ranked lists. With no usable neighbor, it keeps its start.
 
-    def combine(self, chosen: Chosen, start: Vector) -> tuple[Vector, Vector]:
-        """Return the predictions and their divisors.
+    combine=errors:   start + Σ similarity × error ÷ (Σ |similarity| + damping)
+    combine=ratings:  Σ similarity × rating ÷ Σ |similarity|
+    """
+    width, k, nearest, of_errors, damping = rule
+    predictions, rated, opinions = start.copy(), np.zeros(width, np.bool_), np.zeros(width)
+    for cell, rater in enumerate(raters):
+        if cell == 0 or rater != raters[cell - 1]:
+            rated[:] = False
+            for own in range(said.starts[rater], said.starts[rater + 1]):
+                rated[said.members[own]], opinions[said.members[own]] = True, said.values[own]
+        first, last = ranked.starts[rows[cell]], ranked.starts[rows[cell] + 1]
+        others, similarities = ranked.members[first:last], ranked.values[first:last]
+        total = weight = 0.0
+        for place in choose(others, rated, k, nearest):
+            total += similarities[place] * opinions[others[place]]
+            weight += abs(similarities[place])
+        if weight > 0:
+            predictions[cell] = start[cell] + total / (weight + damping) if of_errors else total / weight
+    return predictions
 
-        errors:   start + Σ similarity × error ÷ (Σ |similarity| + damping)
-        ratings:  Σ similarity × rating ÷ Σ |similarity|
-        """
-        weights = chosen.weights
-        total = np.einsum("ij,ij->i", weights, self.opinions.take(chosen.entries))
-        weight = np.einsum("ij->i", np.abs(weights))
-        base, divisor = (start, weight + self.method.damping) if self.method.combine == "errors" else (0, weight)
-        usable = weight > 0
-        return np.where(usable, base + total / np.where(usable, divisor, 1), start), divisor
 
-    def choose(self, raters: Index, items: Index) -> Iterator[Chosen]:
-        """Yield the cells' neighbors, a batch at a time. A cell that can have none may be left out."""
-        for block in self._blocks(items):
-            yield from self._choose(block, raters)
+class Neighborhood(Unit):
+    """Works out the similarities of just the items that it is asked about, and keeps none."""
 
-    def _blocks(self, items: Index) -> list[Block]:
-        """Group the cells by item, and the items into blocks that are small enough to hold at once."""
-        cells = self.layout.comparable[items].nonzero()[0]
-        cells = cells[group_order(items[cells], self.layout.width)]
-        counts = np.bincount(items[cells], minlength=self.layout.width)
-        asked, ends = counts.nonzero()[0], counts.cumsum()
-        costs = self.ranking.costs(asked)
-        # Smaller blocks where that gives each thread a few, but none so small that handing it over costs more.
-        budget = min(BLOCK, max(int(costs.sum()) // (3 * THREADS), BLOCK // 4))
-        return [
-            Block(
-                some,
-                cells[ends[some[0]] - counts[some[0]] : ends[some[-1]]],
-                np.arange(len(some)).repeat(counts[some]),
-            )
-            for some in (asked[batch] for batch in batches(costs, budget))
-        ]
+    options = (
+        *Baseline.options,
+        *("between", "center", "norm", "min_shared", "shrinkage", "rank", "pool", "k", "combine", "damping"),
+    )
 
-    def _choose(self, block: Block, raters: Index) -> Iterator[Chosen]:
-        ranked, cells, rows, raters = (
-            self.ranking.of(block.items),
-            block.cells,
-            block.rows,
-            raters[block.cells],
+    def __init__(self, training: Ratings, baseline: Baseline, method: Method) -> None:
+        self._baseline, self._method, self._steps = baseline, method, self.steps(training, method)
+        raters, items = self.turn(training.users, training.movies)
+        self.height, self.width = self.turn(*training.shape)
+        self.k = min(method.k, self.width)
+        errors = training.values - baseline.start(training.users, training.movies)
+        values = centered(training, errors, method.center)
+        self.said = Lists.of(raters, self.height, items, errors if method.combine == "errors" else training.values)
+        self.vectors = Vectors(
+            by_item=Lists.of(items, self.width, raters, values),
+            by_rater=Lists.of(raters, self.height, items, values),
+            squares=np.bincount(items, values**2, self.width).astype(np.float64),
+            pearson=method.center == "shared-mean",
+            whole_lengths=method.whole_lengths,
+            min_shared=method.min_shared,
+            shrinkage=method.shrinkage,
         )
-        # Lay the lists out as matrices, with a last place that stands for no neighbor.
-        width, last = self.layout.width, int(ranked.counts.max())
-        if not last:
-            return
-        filled = np.arange(last + 1) < ranked.counts[:, None]
-        neighbors, similarities = np.full(filled.shape, width), np.zeros(filled.shape)
-        neighbors[filled], similarities[filled] = ranked.neighbors, ranked.similarities
-        # Lists of no more than k hold nothing to choose between.
-        picks = self._all_places(rows, last) if last <= self.method.k else self._rated_places(ranked, rows, raters)
-        for part, places in picks:
-            spots = rows[part, None] * (last + 1) + places
-            chosen = neighbors.take(spots)
-            entries = self.layout.entries.take(raters[part, None] * (width + 1) + chosen)
-            yield Chosen(cells[part], chosen, similarities.take(spots), entries)
 
-    def _all_places(self, rows: Index, last: int) -> Iterator[tuple[Index, NDArray[np.integer]]]:
-        for part in _cut(np.arange(len(rows)), last):
-            yield part, np.arange(last)
+    @staticmethod
+    def steps(training: Ratings, method: Method) -> float:
+        """Every two ratings by one rater meet, and every two items are looked at."""
+        turned = method.between == "users"
+        counts = np.bincount(training.movies if turned else training.users).astype(np.float64)
+        return 2 * float((counts**2).sum()) + 10 * training.shape[not turned] ** 2
 
-    def _rated_places(self, ranked: Ranked, rows: Index, raters: Index) -> Iterator[tuple[Index, NDArray[np.integer]]]:
-        """Yield, for each cell, the first k places in its item's list that its rater rated."""
-        counts, stride = ranked.counts, self.layout.width + 1
-        place_of = np.full(len(counts) * stride, counts.max(), np.int32)
-        place_of[np.arange(0, len(place_of), stride).repeat(counts) + ranked.neighbors] = ranges(0 * counts, counts)
-        shelf_of, row_of, shelves = self.shelves
-        shelved = shelf_of[raters]
-        for number, shelf in enumerate(shelves):
-            for part in _cut((shelved == number).nonzero()[0], shelf.shape[1]):
-                rated = shelf.take(row_of[raters[part]], axis=0)
-                rated += rows[part, None] * stride
-                places = place_of.take(rated)
-                places.sort()
-                yield part, places[:, : self.method.k]
+    def turn(self, users: Side, movies: Side) -> tuple[Side, Side]:
+        """Turn users and movies into raters and items, or back."""
+        return (movies, users) if self._method.between == "users" else (users, movies)
 
+    def shared(self, item: int) -> Index:
+        """Return how many raters one item shares with each."""
+        return compiled.run(self._steps, shared_sums, int(item), self.vectors)[:, 0].astype(np.intp)
 
-def _cut(cells: Index, candidates: int) -> list[Index]:
-    size = max(BATCH // candidates, 1)
-    return [cells[start : start + size] for start in range(0, len(cells), size)]
+    def similar(self, items: Index) -> Lists:
+        return compiled.run(self._steps, similar, items, self.vectors)
+
+    def ranked(self, lists: Lists) -> Lists:
+        """Keep the possible neighbors in each list of similar items, nearest first. A tie goes to the earlier item."""
+        keys = compiled.run(self._steps, sort_keys, lists, self._method.rank == "positive")
+        keys.sort()
+        starts = keys.searchsorted(np.arange(len(lists.starts), dtype=np.int64) << 53)
+        places = (keys & 2**23 - 1).astype(np.intp, copy=False)
+        return Lists(starts.astype(np.uint32), lists.members.take(places), lists.values.take(places))
+
+    def chosen(self, rater: int, others: Index) -> tuple[Places, Mask]:
+        """Return the places in a ranked list that one rater's prediction uses, and which items they rated."""
+        rated, nearest = np.zeros(self.width, np.bool_), self._method.pool == "nearest"
+        rated[self.said.at(rater)[0]] = True
+        return compiled.run(self._steps, choose, others.astype(np.uint32), rated, self.k, nearest), rated
+
+    def predict(self, users: Index, movies: Index, watch: Watch = unwatched) -> Vector:
+        method, (raters, items) = self._method, self.turn(users, movies)
+        rule = self.width, self.k, method.pool == "nearest", method.combine == "errors", method.damping
+        predictions, steps = self._baseline.start(users, movies), self._steps + 10 * len(items)
+
+        def fill(block: tuple[Index, Index, Index]) -> None:
+            some, cells, rows = block
+            ranked, start = self.ranked(self.similar(some)), predictions[cells]
+            predictions[cells] = compiled.run(steps, predict_cells, raters[cells], rows, start, ranked, self.said, rule)
+
+        blocks = batches(items, raters, min(max(int(BLOCK * self.width / self._steps), FEWEST), MOST))
+        for done, _ in enumerate(compiled.each(fill, blocks), 1):
+            watch(done / len(blocks))
+        return predictions

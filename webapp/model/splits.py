@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from webapp.model.arrays import group_order
-from webapp.model.cover import cover
 from webapp.model.errors import InputError
-from webapp.model.ratings import Index, Ratings
+from webapp.model.lists import group_order
+from webapp.model.ratings import Index, Mask, Ratings
 
 MAX_SEED = 2**32 - 1
 
@@ -15,7 +14,7 @@ MAX_SEED = 2**32 - 1
 def hold_out_percent(ratings: Ratings, percent: float, seed: int) -> Ratings:
     """Make that share of the ratings the test set, and at least one when there are two.
 
-    A user's or movie's last training rating is taken only when the share cannot be reached otherwise.
+    One rating of each user and each movie is set aside, and those are taken last.
 
     >>> ratings = Ratings.of((2, 2), [0, 0, 1, 1], [0, 1, 0, 1], [5, 4, 3, 2], [False] * 4)
     >>> int(hold_out_percent(ratings, 50, seed=1).test.sum())
@@ -26,7 +25,7 @@ def hold_out_percent(ratings: Ratings, percent: float, seed: int) -> Ratings:
     order = _shuffled(ratings, seed)
     wanted = max(min(max(int(len(ratings) * percent / 100 + 0.5), 1), len(ratings) - 1), 0)
     # The last in the order would stay training ratings anyway, so those are the ones to protect.
-    needed = cover(ratings, order[::-1], len(ratings) - wanted)[order]
+    needed = _cover(ratings, order[::-1])[order]
     test = np.zeros(len(ratings), np.bool_)
     test[np.concatenate([order[~needed], order[needed]])[:wanted]] = True
     return replace(ratings, test=test)
@@ -48,6 +47,17 @@ def hold_out_one_per_user(ratings: Ratings, seed: int) -> Ratings:
         test[entry] = True
         left[ratings.movies[entry]] -= 1
     return replace(ratings, test=test)
+
+
+def _cover(ratings: Ratings, order: Index) -> Mask:
+    """Mark each user's first rating in the order, and then the first of each movie that has none marked."""
+    marked = np.zeros(len(ratings), np.bool_)
+    for groups, size in zip((ratings.users, ratings.movies), ratings.shape, strict=True):
+        first = np.full(size, len(order))
+        np.minimum.at(first, groups[order], np.arange(len(order)))
+        first[groups[marked]] = len(order)
+        marked[order[first[first < len(order)]]] = True
+    return marked
 
 
 def _shuffled(ratings: Ratings, seed: int) -> Index:

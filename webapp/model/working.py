@@ -1,8 +1,18 @@
-"""What a fit shows of its working. Users and movies are row and column numbers."""
+"""What the neighborhood shows of its working. Users and movies are row and column numbers."""
 
+import math
 from dataclasses import dataclass
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
+import numpy as np
+
+from webapp.model.neighborhood import Neighborhood, distance
 from webapp.model.ratings import Index, Matrix, Vector
+from webapp.model.similarity import cosine, denoised, shrink
+
+if TYPE_CHECKING:
+    from webapp.model.fit import Fit
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,6 @@ class Pair:
     first: int
     second: int
     shared: Index  # the users (or, between users, the movies) with a training rating for both
-    ratings: Matrix  # 2 × shared
     vectors: Matrix  # 2 × shared: the ratings after centering
     product: float  # Σ of the two vectors' products
     lengths: tuple[float, float]
@@ -68,3 +77,88 @@ class Similarities:
     shared: Index  # a matrix: how many cells each pair shares
     nearest: Index  # each one's nearest neighbor in the whole table, or -1
     nearest_values: Vector  # the similarity to that neighbor, or NaN
+
+
+def cell_working(fit: "Fit", user: int, movie: int) -> Working:
+    neighborhood, method, cell = fit.neighborhood, fit.method, (np.array([user]), np.array([movie]))
+    rater, item = neighborhood.turn(user, movie)
+    others, similarities = neighborhood.ranked(neighborhood.similar(np.array([item]))).at(0)
+    used, rated = neighborhood.chosen(rater, others)
+    pool = np.arange(len(others)) if method.pool == "nearest" else np.flatnonzero(rated[others])
+    shown, rest = pool[: neighborhood.k], pool[neighborhood.k :].tolist()
+    divisor = float(np.abs(similarities[used]).sum()) + (method.damping if method.combine == "errors" else 0)
+    cells = neighborhood.turn(np.full(len(shown), rater), others[shown])
+    ratings, starts = fit.training.at(*cells)[0], fit.start(*cells)
+    products = similarities[shown] * (ratings - starts if method.combine == "errors" else ratings)
+    shared = neighborhood.shared(item)
+    terms = tuple(
+        Term(
+            neighbor=int(others[place]),
+            user=int(cells[0][n]),
+            movie=int(cells[1][n]),
+            similarity=float(similarities[place]),
+            shared=int(shared[others[place]]),
+            rating=float(ratings[n]) if rated[others[place]] else None,
+            start=float(starts[n]),
+            contribution=float(products[n]) / divisor if rated[others[place]] else 0.0,
+        )
+        for n, place in enumerate(shown)
+    )
+    tied = takewhile(lambda place: distance(similarities[place]) == distance(terms[-1].similarity), rest)
+    raw_baseline, raw = fit.unclipped("baseline", *cell), neighborhood.predict(*cell)
+    return Working(
+        user=user,
+        movie=movie,
+        mean=fit.mean,
+        user_bias=float(fit.user_bias[user]),
+        movie_bias=float(fit.movie_bias[movie]),
+        raw_baseline=raw_baseline.item(),
+        baseline=fit.clip(raw_baseline).item(),
+        start=fit.start(*cell).item(),
+        terms=terms,
+        tied=tuple(others[list(tied)].tolist()),
+        candidates=len(others),
+        divisor=divisor,
+        raw_neighborhood=raw.item(),
+        neighborhood=fit.clip(raw).item(),
+    )
+
+
+def pair_working(neighborhood: Neighborhood, first: int, second: int) -> Pair:
+    options = neighborhood.vectors
+    (raters, a), (other_raters, b) = options.by_item.at(first), options.by_item.at(second)
+    shared, here, there = np.intersect1d(raters, other_raters, assume_unique=True, return_indices=True)
+    vectors = np.array([a[here], b[there]])
+    if options.pearson and len(shared):
+        vectors = denoised(vectors - vectors.mean(axis=1, keepdims=True))
+    a, b = (a, b) if options.whole_lengths else vectors
+    others, values = neighborhood.similar(np.array([first])).at(0)
+    similarity = values[others == second].item() if second in others else None
+    product, squares = float(vectors[0] @ vectors[1]), (float(a @ a), float(b @ b))
+    plain = None if similarity is None else cosine(product, *squares)
+    return Pair(
+        first=first,
+        second=second,
+        shared=shared,
+        vectors=vectors,
+        product=0.0 if plain == 0 else product,
+        lengths=(math.sqrt(squares[0]), math.sqrt(squares[1])),
+        counts=(len(a), len(b)),
+        cosine=plain,
+        shrink=shrink(max(len(shared), 1), options.shrinkage),
+        similarity=similarity,
+    )
+
+
+def similarities_among(neighborhood: Neighborhood, items: Index) -> Similarities:
+    size = len(items)
+    found = Similarities(
+        np.empty((size, size)), np.empty((size, size), np.intp), np.full(size, -1), np.full(size, np.nan)
+    )
+    for row, item in enumerate(items.tolist()):
+        lists, values = neighborhood.similar(np.array([item])), np.full(neighborhood.width, np.nan)
+        values[lists.members] = lists.values
+        found.values[row], found.shared[row] = values[items], neighborhood.shared(item)[items]
+        if len((ranked := neighborhood.ranked(lists)).members):
+            found.nearest[row], found.nearest_values[row] = ranked.members[0], ranked.values[0]
+    return found

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 
 from webapp.model.evaluation import evaluate
-from webapp.model.fit import Watch
+from webapp.model.unit import Watch
 from webapp.page.scene import Result
 from webapp.store.document import Document
 
