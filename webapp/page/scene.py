@@ -55,7 +55,6 @@ class Scene:
     hidden: tuple[tuple[int, int], ...] = ()  # the cells being guessed, by identity
     progress: float = 0  # how much of the running fit is done, from 0 to 1
     links: bool = True  # False for a screen that is only watched
-    name_length: int = 44
 
     def __post_init__(self) -> None:
         if self.view.predictor not in predictors(self.method):
@@ -157,7 +156,7 @@ class Scene:
         """The short label of each row and column. No two on an axis read alike."""
         return {"user": labels(self.document, "user"), "movie": labels(self.document, "movie")}
 
-    def name(self, axis: Axis, line: int, length: int | None = None) -> str:
+    def name(self, axis: Axis, line: int) -> str:
         """Return a label, for a sentence."""
         return spoken(axis, self.labels[axis][line])
 
