@@ -24,6 +24,7 @@ def test_axe_finds_nothing_on_the_workbench_or_in_the_lesson(server, visit, audi
     ]
     for view in [*views, "step=neighbors&shown=1", "step=neighborhood&shown=1", "step=compare&shown=1"]:
         page.goto(f"{table}?{view}")
+        expect(page.locator("[aria-busy]")).to_have_count(0)
         audit(page)
         assert page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
 

@@ -133,7 +133,7 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
     audit(page)
 
     page.hover("#cell-2-2")
-    page.mouse.wheel(82 * 400, 52 * 150)
+    page.mouse.wheel(82 * 400, 46 * 150)
     expect(page.locator("#cell-151-401")).to_be_in_viewport()
     expect(page.locator('#grid .head [aria-colindex="403"]')).to_be_in_viewport()
     assert page.locator(".cell").count() < 400
