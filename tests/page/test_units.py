@@ -55,7 +55,7 @@ def test_a_predictors_parts_add_up_to_its_prediction(scene):
 
 def test_a_predictor_has_lesson_steps_that_reveal_its_score(scene):
     unit, slides = UNITS[scene.view.predictor], ""
-    for step in unit.lesson:
+    for step in (step for step in unit.lesson if step.applies(scene)):
         for shown in range(step.covers + 1):
             slide = table_screen(replace(scene, view=replace(scene.view, step=step.key, shown=shown)), Frame())
             assert f'data-step="{step.key}"' in slide

@@ -14,8 +14,8 @@ from webapp.store.document import Axis, Document
 
 # MovieLens ends a title with its article, its other names and its year.
 EXTRAS = re.compile(r"(?:, (?:The|An?))?(?: \([^()]+\))*( \(\d{4}\))$")
-SEQUEL = re.compile(r"[:,]? (?:Part|Vol\.|Volume|Chapter) (?=\w+$)")
-SUBTITLE = re.compile(r": | - | and the ")
+SEQUEL = re.compile(r"(?:[:,]| -)? (?:Part|Vol\.|Volume|Chapter) (?=\w+$)")
+SUBTITLE = re.compile(r": | - |(?<=\w{5}) and the ")
 ARTICLE = re.compile(r"^(?:The|An?) ")
 TRAILING = re.compile(r"(?: (?:of|the|an?|and|&|in|on|to|at|for|from|with))*[,:]?$")
 TELLING = 7  # a shorter start does not say which title it is from
