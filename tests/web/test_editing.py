@@ -111,7 +111,7 @@ def test_missing_scores_are_named_and_never_shown_as_zero(instructor):
 
 
 def test_a_table_past_the_limit_is_refused(instructor):
-    assert "the limit is 25,000,000" in instructor.refusal("/tables", users=6000, movies=6000)
+    assert "the limit is 10,000" in instructor.refusal("/tables", users=6000, movies=10_001)
     assert "the limit is 200" in instructor.edit("title", name="x" * 201)[0]
 
 
@@ -188,3 +188,18 @@ def test_a_textbook_example_opens_as_its_book_has_it(instructor):
     assert fresh != edited and scores(instructor.get())[2] == "0.6839"
     instructor.act("/examples/lecture")
     assert instructor.path == fresh
+
+
+def test_a_table_may_have_any_number_of_blank_cells_but_not_export_them_all(instructor):
+    instructor.act("/tables", users=6000, movies=6000)
+    instructor.rate(5999, 5999, "4")
+    for path in ("download/table", "download/predictions?all"):
+        reply = instructor.http.get(f"{instructor.path}/{path}")
+        assert "needs all 36,000,000 cells, and the limit is 25,000,000" in reply.text
+    assert instructor.get("download/predictions").splitlines()[1].endswith(",4,train,4,4,4")
+
+
+@pytest.mark.parametrize("option", ["k", "min_shared", "shrinkage", "damping"])
+def test_the_neighbors_plot_takes_the_largest_option(instructor, option):
+    assert instructor.edit("option", option=option, value="1.7e308") == []
+    assert "<svg" in instructor.get("plots/neighbors")

@@ -12,7 +12,7 @@ from webapp.files.guess.names import folded
 from webapp.files.reader import open_source, read
 from webapp.model.errors import InputError
 from webapp.model.evaluation import Evaluation
-from webapp.model.limits import MAX_NAME
+from webapp.model.limits import MAX_NAME, check_cells
 from webapp.model.ratings import Index, Mask, Vector
 from webapp.model.table import Table
 
@@ -20,6 +20,8 @@ __all__ = ["predictions_csv", "table_csv", "table_file"]
 
 _MOST_TRIED_CELLS = 100_000
 _BATCH = 200_000
+# Cells are predicted several batches at a time, since each question works the similarities out afresh.
+_SPAN = 8 * _BATCH
 
 
 def table_csv(table: Table) -> bytes:
@@ -29,6 +31,7 @@ def table_csv(table: Table) -> bytes:
     scale, which also tells the reader to guess nothing.
     """
     ratings = table.ratings
+    check_cells(*ratings.shape, "Export the table file or the rated cells' predictions instead.")
     texts = _texts(ratings.values)
     texts[ratings.test] += "*"
     ends = np.searchsorted(ratings.users, np.arange(len(table.users) + 1))
@@ -60,6 +63,12 @@ def _reads_back(data: bytes, table: Table) -> bool:
 
 def predictions_csv(table: Table, evaluation: Evaluation, all_cells: bool = False) -> Iterator[bytes]:
     """Yield a line for each rated cell, or for every cell, in pieces. Nothing is rounded."""
+    if all_cells:
+        check_cells(*table.ratings.shape, "Export only the rated cells instead.")
+    return _prediction_lines(table, evaluation, all_cells)
+
+
+def _prediction_lines(table: Table, evaluation: Evaluation, all_cells: bool) -> Iterator[bytes]:
     yield f"{_mark(table)}user,movie,rating,set,{','.join(evaluation.predictors)}\n".encode()
     user_fields, movie_fields = (
         np.array([*map(_field, _told_apart(names))], object) for names in (table.users, table.movies)
@@ -94,16 +103,22 @@ def _batches(
 ) -> Iterator[tuple[Index, Index, Vector, Mask, list[Vector]]]:
     ratings, width = table.ratings, len(table.movies)
     count = len(table.users) * width if all_cells else len(ratings)
-    for start in range(0, count, _BATCH):
-        part = np.arange(start, min(start + _BATCH, count))
-        users, movies = np.divmod(part if all_cells else ratings.cells[part], width)
+    for start in range(0, count, _SPAN):
+        span = np.arange(start, min(start + _SPAN, count))
+        users, movies = np.divmod(span if all_cells else ratings.cells[span], width)
         if evaluation.fit is None:
-            predictions = [np.full(len(part), np.nan)] * len(evaluation.predictors)
+            predictions = [np.full(len(span), np.nan)] * len(evaluation.predictors)
         elif all_cells:
             predictions = [evaluation.fit.predict(each, users, movies) for each in evaluation.predictors]
         else:
-            predictions = [every[part] for every in evaluation.predictions.values()]
-        yield users, movies, *ratings.at(users, movies), predictions
+            predictions = [every[span] for every in evaluation.predictions.values()]
+        for part in (slice(first, first + _BATCH) for first in range(0, len(span), _BATCH)):
+            yield (
+                users[part],
+                movies[part],
+                *ratings.at(users[part], movies[part]),
+                [each[part] for each in predictions],
+            )
 
 
 def _texts(values: Vector) -> np.typing.NDArray[np.object_]:

@@ -68,10 +68,6 @@ def sweep(
         yield value, evaluation.under(method.with_options({option: value}), share(watch, done, 1, len(values))).rmse
 
 
-def by_neighbors(ratings: Ratings, scale: Scale, method: Method) -> list[tuple[float, Scores]]:
-    return list(sweep(evaluate(ratings, scale, method), "k", affordable(ratings, method)))
-
-
 def over_splits(
     ratings: Ratings, scale: Scale, method: Method, percent: float, seed: int, count: int = 30
 ) -> list[Scores]:

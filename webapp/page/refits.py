@@ -39,7 +39,9 @@ def _what_if(scene: Scene) -> WhatIf:
 
 
 def _neighbors(scene: Scene) -> plots.Curves:
-    points = experiments.by_neighbors(scene.table.ratings, scene.table.scale, scene.table.method)
+    evaluation = scene.evaluation
+    assert evaluation is not None
+    points = list(experiments.sweep(evaluation, "k", experiments.affordable(evaluation.ratings, evaluation.method)))
     return plots.curves(points, [("baseline", "test"), ("neighborhood", "test"), ("neighborhood", "train")])
 
 

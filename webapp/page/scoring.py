@@ -105,9 +105,14 @@ def comparison(evaluation: Evaluation, most: int) -> list[Contest]:
 
 
 def largest(sizes: Vector, most: int) -> Index:
-    """Return where the largest values are, largest first."""
-    top = np.argpartition(-sizes, most)[:most] if len(sizes) > most else np.arange(len(sizes))
-    return top[np.lexsort((top, -sizes[top].round(9)))]
+    """Return where the largest values are, largest first. A tie goes to the earlier.
+
+    >>> largest(np.array([1.0] * 50 + [2.0]), 3).tolist()
+    [50, 0, 1]
+    """
+    sizes = sizes.round(9)
+    top = np.flatnonzero(sizes >= np.partition(sizes, -most)[-most]) if len(sizes) > most else np.arange(len(sizes))
+    return top[np.argsort(-sizes[top], kind="stable")[:most]]
 
 
 def _listed(evaluation: Evaluation, entries: Index, sizes: Vector, most: int) -> Index:

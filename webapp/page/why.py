@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit
@@ -13,7 +11,6 @@ from webapp.page.predictors import UNITS, prediction
 from webapp.page.predictors.baseline import baseline_error, shares_of_biases
 from webapp.page.predictors.mean import shares_of_mean, worked_mean
 from webapp.page.scene import Scene
-from webapp.page.scoring import largest
 from webapp.page.unit import Sources
 from webapp.store.document import Axis
 
@@ -38,7 +35,7 @@ class Average:
 @dataclass(frozen=True)
 class Recommendations:
     user: int
-    best: list[tuple[int, float]]
+    best: list[tuple[int, float, float]]  # the column, the prediction, and what that was before clipping
     blank: int
 
 
@@ -78,7 +75,6 @@ def explain(scene: Scene, rows: Index, columns: Index) -> Why:
 
 
 def _recommendations(scene: Scene, evaluation: Evaluation, fit: Fit, row: int) -> Recommendations:
-    movies = np.arange(evaluation.ratings.shape[1])
-    blank = movies[evaluation.ratings.find(row, movies) < 0]
-    values = fit.predict(scene.view.predictor, np.full(len(blank), row), blank)
-    return Recommendations(row, [(int(blank[n]), values[n]) for n in largest(values, RECOMMENDED)], len(blank))
+    movies, values = evaluation.recommend(scene.view.predictor, row)
+    best = zip(*(each[:RECOMMENDED].tolist() for each in (movies, fit.clip(values), values)), strict=True)
+    return Recommendations(row, list(best), len(movies))

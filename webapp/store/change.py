@@ -68,7 +68,7 @@ class Change:
             dict(head["movies"]),
             head["name"],
             head["scale"] and Scale(**head["scale"]),
-            head["method"] and Method(**head["method"]),
+            head["method"] and Method.stored(head["method"]),
             {(axis, key): label for axis, key, label in head.get("labels", ())},  # format 1 had none
             None if head.get("split") is None else Split(**head["split"]),
         )

@@ -150,7 +150,9 @@ class Tables:
             cells["value"].astype(np.float64),
             cells["test"].copy(),
         )
-        table = Table(name, user_names, movie_names, ratings, Scale(**json.loads(scale)), Method(**json.loads(method)))
+        table = Table(
+            name, user_names, movie_names, ratings, Scale(**json.loads(scale)), Method.stored(json.loads(method))
+        )
         table = replace(table, user_labels=user_labels, movie_labels=movie_labels)
         return Document(
             table_id, owner, origin, revision, table, users, movies, bool(deleted), Split(**json.loads(split))

@@ -85,7 +85,7 @@ def _table(parts: dict[str, Any]) -> Table:
     ratings = Ratings.of(shape, users, movies, values, test)
     if len(ratings) < len(values):
         raise InputError("The table file is damaged: it has two ratings for one cell.")
-    method = Method().with_options(parts["method"])
+    method = Method.stored(parts["method"])
     chosen = parts.get("labels", {})
     labels = _labels(chosen.get("users", {}), shape[0]), _labels(chosen.get("movies", {}), shape[1])
     return Table(parts["name"], tuple(user_names), tuple(movie_names), ratings, scale, method, *labels)
