@@ -40,6 +40,14 @@ delegate("click", ".lesson .controls button", (button, event) => event.detail &&
 delegate("click", "#detail", () => stored((storage) => storage.setItem("detail", view.get("detail") ?? "")));
 on("screen", () => byId("detail") && !view.has("detail") && look({ detail: stored((storage) => storage.getItem("detail")) ?? "" }));
 
+// Another explanation starts at its top.
+let subject;
+on("screen", () => {
+  const before = subject;
+  subject = ["user", "movie", "why"].map((name) => view.get(name)).join();
+  if (subject !== before) byId("why")?.scrollTo(0, 0);
+});
+
 let arrival = null; // where a link takes the focus, once the screen has changed
 
 on("followed", ({ detail }) => (arrival = "user" in detail ? "cell" : "why" in detail ? "why" : null));

@@ -222,7 +222,7 @@ def test_the_cells_behind_a_number_light_up_with_what_they_gave(instructor):
 def test_a_long_rmse_lists_its_largest_terms_and_the_total_of_the_rest(instructor):
     text = part(instructor.get(panel="train", predictor="mean"), "scoring")
     assert "Squared D, Movie 4 1 3.50 −2.50 6.25" in text
-    assert "and 9 more, together 2.25 Sum = 27.00 Mean: 27.00 ÷ 20 = 1.35 Root: √1.35 ≈ 1.1619" in text
+    assert "and 11 more, together 2.75 Sum = 27.00 Mean: 27.00 ÷ 20 = 1.35 Root: √1.35 ≈ 1.1619" in text
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ class Workbench:
 
     @property
     def _most(self) -> int:
-        return 12 if self.scene.links else 8
+        return 10
 
     def rmse(self, which: Set) -> WorkedRmse | None:
         return worked_rmse(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, self._most)
