@@ -38,7 +38,7 @@ class Content:
                 self.words.append(word)
         self.unique = self.distinct == len(codes)
         self.repeats = 0 < 1.25 * self.distinct <= self.filled
-        self.numeric = self.numbers > 0 and self.numbers >= self.texts + self.times
+        self.numeric = 0 < self.numbers >= self.texts + self.times and 2 * len(self.values) >= len(self.words)
         self.large = sum(abs(value) > REACH for value in self.values)
         self.has_small = self.large < len(self.values)
         # Small numbers, perhaps with a typo or a code for blank among them.

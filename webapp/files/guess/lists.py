@@ -226,7 +226,9 @@ def _with_ids(found: Structure, fit: Fit) -> Fit:
         if len(key) != 1 or key in (found.user, found.movie) or not key[0].repeats:
             return key
         partners = [each for each in found.columns if each.number not in fit.roles and each.numeric != key[0].numeric]
-        return key + tuple(each for each in partners if found.alike(key, (each,)))[:1]
+        alike = [each for each in partners if found.alike(key, (each,))]
+        # Two ids may share a name, but two names never share an id.
+        return key + tuple(each for each in alike if each.distinct >= key[0].distinct or not each.numeric)[:1]
 
     return Fit(fit.doubt, joined(fit.user), joined(fit.movie), fit.rating)
 
