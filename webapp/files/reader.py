@@ -66,9 +66,9 @@ def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
         # A wrong layout can pass a limit too, so the preview stays.
         draft.questions.insert(0, Question(str(limit)))
     caveats += [_NOT_THE_TABLE] * (draft.headings[:5] == _PREDICTIONS)
-    notes = (*describe(layout), *["The titles come from the list of movies."] * bool(source.titles), *caveats)
+    notes = [*describe(layout), *["The titles come from the list of movies."] * bool(source.titles), *caveats]
     question = draft.questions[0] if draft.questions else None
-    return Reading(layout, draft.sheet, notes, table, question, caveats=tuple(caveats), movie_ids=ids)
+    return Reading(layout, draft.sheet, tuple(notes), table, question, caveats=tuple(caveats), movie_ids=ids)
 
 
 def _lacking(draft: Draft, entries: Entries) -> str | None:
@@ -124,7 +124,9 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
             spare = [each for each in draft.having("ignore") if each.repeats and each.distinct > 1][:3]
             draft.ask(
                 f"{twice} In all, {replaced:,} of {len(entries.values):,} ratings would be replaced by a later line, "
-                "so the file may not tell its users or movies apart.",
+                "so the file may not tell its users or movies apart."
+                + " No column that is filled in names a user."
+                * (not draft.having("name")),
                 *(draft.offer(f"The user is in {draft.column(each)}", columns={each.number: "name"}) for each in spare),
                 draft.offer("The last line counts", keep_last=True),
                 row=lines[1],

@@ -9,7 +9,7 @@ from functools import lru_cache
 # English; Spanish, Portuguese, French and Italian; German, Dutch, Polish and Turkish; Russian, Arabic and Hindi;
 # Chinese, Japanese and Korean. Case, accents, spaces and punctuation do not count.
 WORDS = {
-    "user": """user usr student person people critic reviewer rater respondent participant viewer customer member
+    "user": """user usr student person people critic reviewer rater voter respondent participant viewer customer member
             subject judge pupil friend recipient uid who email emailaddress mail
         usuario estudiante alumno persona participante correo correoelectronico utilizador aluno estudante pessoa
             utilisateur etudiant eleve personne courriel utente studente
@@ -38,8 +38,8 @@ WORDS = {
     "time": """timestamp timestamputc date datetime marcatemporal fecha carimbodedatahora horodateur
         zeitstempel datum tijdstempel sygnaturaczasowa отметкавремени дата 时间戳记 时间 タイムスタンプ 타임스탬프""",
     "average": """average avg mean promedio media moyenne durchschnitt mittelwert gemiddelde średnia ortalama
-        среднее المتوسط औसत 平均 平均分 平均值 평균""",
-    "summary": """total sum count median sd std stdev stddev standarddeviation variance bias rmse votes
+        среднее средний المتوسط औसत 平均 平均分 平均值 평균""",
+    "summary": """total sum count median sd std stdev stddev standarddeviation variance bias rmse votes all
         suma soma somme totale summe gesamt anzahl totaal razem toplam итого всего сумма 总分 合计 合計 합계""",
     "other": """age gender sex year releaseyear classyear birthyear yearofstudy section group semester major course
             department institution comment notes remark feedback genre director status progress finished duration
@@ -49,6 +49,10 @@ WORDS = {
         geschlecht jahr gruppe kommentar leeftijd jaar wiek płeć rok yaş cinsiyet yıl
         возраст год группа жанр 年龄 性别 年份 班级 年齢 性別 나이 성별""",
 }
+# What tells a form's wording from words that titles share.
+_REQUESTS = (
+    "rate ratings? how please valora califica avalie notez valuta bewerten? oceń оцените 打分 评分 評価 평점 평가"
+)
 # Answers in words that have a usual place on a scale of 1 to 5. They are only ever offered.
 _LADDER = (
     "verybad verypoor terrible awful hatedit hateit stronglydislike stronglydisagree one",
@@ -64,7 +68,7 @@ def _bare(text: str) -> str:
 
 
 _ANY = {name: f"(?:{'|'.join(map(_bare, words.split()))})s?" for name, words in WORDS.items()}
-_FILL = "whatis|whats|your|my|optional|de|del|do|da|du|di|la"
+_FILL = "whatis|whats|your|my|optional|de|del|do|da|du|di|la|您的|你的"
 _OF = "{user}|{movie}|{rating}|row|column|class|overall|grand|all|of|per|by|for"
 _KINDS = {
     "user": "({fill}|{id}|{name}|{family})*({user})+({fill}|{id}|{name}|{family})*",
@@ -82,7 +86,8 @@ _PATTERNS = {
 }
 _ENDINGS = {"id": r"[ _]id$|[a-z]I[dD]$|[ _]I[dD]$", "other": r"(?i)\bur[il]$|^(points|feedback) - "}
 _RUNGS = {word: value for value, words in enumerate(_LADDER, 1) for word in words.split()}
-_ASKING = re.compile(r"[?？¿]|->|\b(rate|ratings?|how|please)\b", re.I)
+_ASKING = re.compile(rf"[?？¿]|->|(?<![a-z])({'|'.join(_REQUESTS.split())})(?![a-z])", re.I)
+_QUESTION_NUMBER = re.compile(r"^Q?\d+([.):] |、)")
 
 
 @lru_cache(maxsize=32768)
@@ -92,6 +97,7 @@ def kind(heading: str) -> str:
     >>> [kind(heading) for heading in ("userId", "id_película", "User \\ Movie", "评分", "Mean", "Mean Girls")]
     ['user', 'movie', 'user', 'rating', 'average', '']
     """
+    heading = _QUESTION_NUMBER.sub("", heading)
     side, *top = re.split(r"[\\/]", heading[:100], maxsplit=1)
     bare = _bare(side if top and kind(top[0]) in ("user", "movie") else heading[:100])[:60]
     found = [name for name, pattern in _PATTERNS.items() if pattern.fullmatch(bare)]
@@ -153,7 +159,7 @@ def without_question(headings: list[str]) -> list[str]:
     questions = {match[1] for match in bracketed if match}
     if len(titles) == len(headings) and (len(questions) < len(titles) or all(map(_ASKING.search, questions))):
         return titles
-    parts = [re.findall(r"->|\w+|.", re.sub(r"^Q?\d+[.):] ", "", heading), re.S) for heading in headings]
+    parts = [re.findall(r"->|\w+|.", _QUESTION_NUMBER.sub("", heading), re.S) for heading in headings]
     start = os.path.commonprefix(parts)  # noqa: RUF071
     end = os.path.commonprefix([each[len(start) :][::-1] for each in parts])[::-1]  # noqa: RUF071
     before, after = "".join(start), "".join(end)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, islice
 
@@ -40,11 +40,11 @@ class Sheet:
         seen[codes] = True
         return np.flatnonzero(seen).tolist()
 
-    def numbers(self, codes: Codes) -> Matrix:
+    def numbers(self, codes: Codes, read: Callable[[str], tuple[float, bool] | None] = number_in) -> Matrix:
         """Return the number in each of some cells, or NaN."""
         values = np.full(len(self.words), np.nan)
         for code in self.present(codes):
-            if number := number_in(self.words[code]):
+            if number := read(self.words[code]):
                 values[code] = number[0]
         return values[codes]
 

@@ -53,8 +53,10 @@ _REFUSED = (
     (r"(?i)^@relation ", "in Weka's ARFF format", _SAVE),
     (r"\A\s*(\w+ ?= ?)?(\{\s*'|(np\.)?array\(|\[\[[\d.na ]+\])|\A\w+ ?= ?[{\[]", "Python code or output", _SAVE),
 )
-# Other alphabets, read as Western letters: a run of accents or signs, or a sign or a rare letter within a word.
-_GARBLED = re.compile(r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|\b[À-ÿ]{2}\b")
+# Other alphabets, read as Western letters: a run of accents or signs, or a sign or a letter out of place.
+_GARBLED = re.compile(
+    r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\b[À-ÿ]{2}\b|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|œ(?![uid])|ñ(?![aeiouá-ú])"
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ _WIDEST_PAGE = 2000  # in characters, for a table whose columns are lined up
 _LINE_END = re.compile(r"[\r\n]")
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)  # around a table copied from Markdown
 _DECLARED = re.compile(rf'"?(?:sep=|{STATED.pattern}"?)(?P<separator>[,;\t|])')
-_RULE = re.compile(r"^(?=.*\|)(?=.*(--|:-))[-:|+ \t]+(?=\r?$)", re.M)  # under a Markdown table's headings
+_RULE = re.compile(r"^(?=.*[|+])(?=.*(--|:-))[-:|+ \t]+(?=\r?$)", re.M)  # in Markdown, or from a database
 _MARKUP = re.compile(r"^[ \t]*\||\|[ \t]*(?=\r?$)|\*\*|\\(?=[*_])", re.M)
 
 # Unicode, and what Excel saves as CSV in each part of the world.
@@ -42,6 +42,7 @@ ENCODINGS = {
     "cp1253": "Greek",
     "cp1255": "Hebrew",
     "cp1256": "Arabic",
+    "mac-roman": "Western European, from a Mac",
 }
 
 

@@ -2,17 +2,17 @@
 
 import re
 import warnings
-from collections import Counter
 
 import numpy as np
 
 from webapp.files.cells import REACH
 from webapp.files.guess.draft import Content, Draft
+from webapp.files.notes import listed
 from webapp.files.words import in_question, is_id, kind, look_like, rung
 from webapp.model.ratings import Matrix
 
 _PERSONAL = re.compile(r"(?=.*\?$)(how (many|often|old)|.*\b(your|(do|are|have) you)\b)", re.I | re.S)
-_MISTYPED = re.compile(r"\W?\d[\d.,/ -]*\D{0,2}|#.+[!?]|=.+")
+_MISTYPED = re.compile(r"\W?(?!(?!10)\d\d)\d[\d.,/ -]*\D{0,2}|#.+[!?]|=.+")
 _EDGE = 4  # how many lines at either edge may be margins that have no known name
 _MOST_CELLS = 1_000_000  # Nobody adds margins by hand to a larger grid.
 
@@ -25,12 +25,14 @@ def read_grid(draft: Draft) -> None:
         return
     rated = [column.number for column in draft.contents if column.has_small] or [0]
     for column in draft.undecided():
-        if not column.filled and (draft.header or not rated[0] < column.number < rated[-1]):
+        void = not column.filled or (column.number < rated[0] - 1 and not column.numbers + column.texts + column.times)
+        if void and (draft.header or not rated[0] < column.number < rated[-1]):
             draft.decide(column, "ignore", "it is empty")
         elif column.like_times:
             draft.decide(column, "ignore", "it holds dates or times")
     _find_names(draft)
     _find_movies(draft)
+    _ask_about_more_tables(draft)
     _drop_margins(draft)
     _ask_about_strangers(draft)
     _find_direction(draft)
@@ -40,6 +42,7 @@ def _find_names(draft: Draft) -> None:
     """Rows are named by columns headed as names, or else by the first text that tells them apart, or by an id."""
     columns = [column for column in draft.undecided() if column.filled]
     ids = [each for each in columns if each.kind == "id" or (each is columns[0] and _counts_rows(draft, columns))]
+    ids += [column for column in columns if column.running and column.distinct > 7 and column not in ids]
     headed = [column for column in columns if column.kind in ("user", "name", "movie")]
     rest = [column for column in columns if column not in ids + headed]
     start = next((column.number for column in rest if column.like_ratings or _answers(column, rest)), np.inf)
@@ -93,7 +96,8 @@ def _find_movies(draft: Draft) -> None:
         if column.kind in ("time", "other", "summary") or (column.kind == "rating" and not column.values):
             draft.decide(column, "ignore", "its heading is not a movie's")
         elif column.texts and not column.values:
-            if not (mistyped or in_question(column.heading) or (in_words and _answers(column, columns))):
+            answers = in_question(column.heading) or (in_words and _answers(column, columns))
+            if (column.distinct == 1 and column.texts > 2) or not (mistyped or answers):
                 draft.decide(column, "ignore", "it holds text")
         elif narrow and not column.has_small and column.large > 1 and 2 * column.filled > len(column.codes):
             draft.decide(column, "ignore", "its numbers are too large for ratings")
@@ -112,7 +116,7 @@ def _drop_margins(draft: Draft) -> None:
     if not 0 < len(rows) * len(columns) <= _MOST_CELLS:
         values = np.full((len(rows), 0), np.nan), np.full((len(columns), 0), np.nan)
     else:
-        grid = draft.sheet.numbers(draft.cells(columns))
+        grid = draft.sheet.numbers(draft.cells(columns), draft.choices.number)
         values = grid[:, [not _labeled(each) for each in headings]], grid[[not _labeled(each) for each in labels]].T
     for place, (doubt, likely) in _margins(headings, values[1]).items():
         if (column := columns[place]).number not in draft.choices.columns:
@@ -149,11 +153,13 @@ def _margins(labels: list[str], lines: Matrix) -> dict[int, tuple[str, bool]]:
             found[place] = ("", True) if agrees else ("is labeled like a margin, but its values are not.", False)
         elif extreme and _near(line, extreme.reduce(others), 0) and (labeled or place + 2 >= count):
             found[place] = "" if labeled else "could be a person, or the extremes of the ratings.", True
+        elif extreme and outermost and np.ptp(line) == 0:
+            found[place] = "could be a person, or an end of the scale.", True
         elif place > end and not np.isnan(line).all():
             found[place] = "comes after a margin, so it may sum up the ratings too.", bool(fine)
         elif outermost and _near(line, mean, 0.05 if label else 0.5) and (fine or (not label and any(labels))):
             found[place] = "has the averages of the others, so it may not hold ratings.", not others_fine
-        elif outermost and place and any(_near(line, each, 0) for each in (counts, np.nansum(others, axis=0))):
+        elif outermost and any(_near(line, each, 0) for each in (counts, np.nansum(others, axis=0))):
             found[place] = "has the counts or sums of the others, so it may not hold ratings.", True
         elif 2 * fine > np.sum(~np.isnan(line)) > 2 and len(others) > 2 and not others_fine:
             found[place] = "has finer values than the rest, so they may not be ratings.", True
@@ -181,16 +187,37 @@ def _ask_about_strangers(draft: Draft) -> None:
         if column.heading and column.number not in draft.choices.columns:
             cause = f"Among the movies, {draft.column(column)} is unlike the others. Is it a movie?"
             draft.ask(cause, *draft.column_offers(column))
-    times = Counter(column.heading for column in columns if column.heading)
-    again = [
-        each for each in columns[1:] if each.heading == columns[0].heading and each.number not in draft.choices.columns
-    ]
-    if again and 2 * sum(count > 1 for count in times.values()) > len(times) > 1:
-        rest = {column.number: "ignore" for column in draft.contents[again[0].number - 1 :] if column.filled}
+    unchosen = [column for column in columns if column.number not in draft.choices.columns]
+    if same := [each for each in unchosen if each.distinct == 1 and each.numbers == len(each.codes) > 6]:
+        _ask_about_columns(draft, f"Every row has the same number in {draft.column(same[0])}.", same, "It is a movie")
+
+
+def _ask_about_columns(draft: Draft, cause: str, columns: list[Content], keep: str) -> None:
+    numbers = [column.number for column in columns]
+    draft.ask(
+        cause,
+        draft.offer(
+            f"Leave out column{'s' * (len(numbers) > 1)} {listed(numbers)}", columns=dict.fromkeys(numbers, "ignore")
+        ),
+        draft.offer(keep, columns={number: draft.roles[number][0] for number in numbers}),
+    )
+
+
+def _ask_about_more_tables(draft: Draft) -> None:
+    """A second table may lie beside the first, and a row may name its own movies."""
+    columns = [column for column in draft.contents if column.filled and column.number not in draft.choices.columns]
+    firsts = {column.heading: column for column in reversed(columns)}
+    again = [column for column in columns if column.heading and firsts[column.heading] is not column]
+    if 3 * len(again) > len(draft.having("rating")) and len({column.heading for column in again}) > 1:
+        cause = f"The headings start again in {draft.column(again[0])}, as if a second table lay beside the first."
+        _ask_about_columns(draft, cause, columns[columns.index(again[0]) :], "Read both as one")
+    texts = [each for each in columns if draft.roles[each.number][0] == "ignore" and len(each.words) > 2]
+    texts = [each for each in texts[:50] if draft.roles.get(each.number + 1, ("",))[0] == "rating"]
+    if titles := [column for column in texts if _answers(column, texts)]:
         draft.ask(
-            f"The headings start again in {draft.column(again[0])}, as if a second table lay beside the first.",
-            draft.offer("Read only the first", columns=rest),
-            draft.offer("Read both as one", columns={column.number: "rating" for column in again}),
+            f"If {draft.column(titles[0])} and those like it name the movie that is rated next, each row has its own "
+            "movies, which cannot be read. Rearrange the file with one rating a line: a user, a movie and a rating.",
+            draft.offer("They do not name movies", columns={column.number: "ignore" for column in titles}),
         )
 
 

@@ -49,6 +49,8 @@ class Structure:
             if column.kind in ("user", "name", "movie", "rating", "id", "")
             if not (column.running and column.kind in ("id", "") and len(draft.contents) > 3)
         ]
+        if [column.kind for column in self.usable] == ["user", "rating"]:  # Students rate courses too.
+            self.usable += [column for column in draft.undecided() if column.kind == "other" and column.words][:1]
         small = [column for column in self.usable if column.like_ratings and not column.kind]
         rest = [column for column in self.usable if not column.like_ratings and not column.kind]
         surplus = {*small[_MOST_COLUMNS:], *rest[_MOST_COLUMNS:]}
@@ -90,7 +92,7 @@ class Structure:
 
     def _likeliest(self) -> list[Fit]:
         spare = [column for column in self.columns if column not in self.user + self.movie]
-        free = [(column,) for column in spare if column.kind in ("", "id")]
+        free = [(column,) for column in spare if column.kind in ("", "id", "other")]
         if self.user or self.movie:
             pairs = [*product([self.user] if self.user else [*free, ()], [self.movie] if self.movie else [*free, ()])]
         else:
@@ -116,14 +118,15 @@ class Structure:
         """Count what speaks against a reading."""
         guessed = [key[0] for key in (user, movie) if key and key not in (self.user, self.movie)]
         picks = self.count(user + movie) >= 0.8 * self.lines
-        shared = bool(user and movie) and 2 * len(user[0].vocabulary & movie[0].vocabulary) > len(user[0].words)
+        shared = bool(user and movie) and len(user[0].vocabulary & movie[0].vocabulary) > len(user[0].words) / 3
         doubt = _UNFIT * (shared or not picks) + 3.0 * (not movie)
         # Where no movie comes twice, the list may be one person's, and no column can prove that it names users.
         one_each = bool(self.movie) and self.count(movie) == self.lines
         doubt += 0.5 * len(guessed) if one_each else 1.5 * (not user)
         for key in [] if one_each else guessed:
             doubt += (not key.repeats) + key.like_ratings + (key.numeric and key.number > rating.number)
-            doubt += 0.25 * key.numeric + 3 * (key.starred or any(value % 1 for value in key.values))
+            doubt += 0.25 * key.numeric + 1.5 * (key.filled < 0.8 * len(key.codes))
+            doubt += 3 * (key.starred or any(value % 1 for value in key.values))
         doubt += any(1.5 * self.count(key) <= self.lines and self.follows(rating, key) for key in (user, movie))
         if rating.kind == "rating":
             return doubt + (not rating.numeric)
@@ -143,7 +146,8 @@ def is_list(found: Structure) -> bool:
     keys = [key[0] for key in (fit.user, fit.movie) if key]
     rated = [column for column in found.usable if column.like_ratings and column.kind in ("", "rating")]
     others = len([column for column in rated if column.number not in fit.roles])  # the other movies, in a grid
-    small = sum(key.like_ratings and not key.kind for key in keys)
+    whole = _with_ids(found, fit)
+    small = sum(all(each.like_ratings and not each.kind for each in key) for key in (whole.user, whole.movie) if key)
     repeat = len(keys) == 2 and all(key.repeats for key in keys)
     if fit.rating.kind == "rating" and others + small <= bool(found.movie) + small * bool(
         fit.user and fit.rating.values
@@ -157,7 +161,7 @@ def is_list(found: Structure) -> bool:
         stamped = any(column.like_times for column in draft.contents[2:])
         if (not draft.header and (small < 2 or stamped)) or (not small and any(key.repeats for key in keys)):
             return True
-    if not repeat or fit.doubt >= _UNFIT:
+    if not repeat or fit.doubt >= _UNFIT or not (fit.rating.numeric or fit.rating.repeats):
         return False
     # Two movies' ratings can tell a few users apart by chance, but hardly many, nor in runs.
     lines, cells = found.lines, math.prod(found.count((key,)) for key in keys)

@@ -76,7 +76,7 @@ def _heads_too(above: list[str], row: list[str], below: list[list[str]]) -> bool
     if kind(row[0]) in ("user", "movie") and len(set(above[1:])) == 1:
         return True  # pandas writes the values' name over every title.
     nameless = kind(row[0]) or row[0] in ("", above[0])
-    return not any(map(is_small, row)) and (_describes(row) or (bool(nameless) and all(_heads(row, below))))
+    return _describes(row) or (bool(nameless) and not any(map(is_small, row)) and all(_heads(row, below)))
 
 
 def _is_title(rows: list[list[str]]) -> bool:
@@ -162,20 +162,18 @@ def _ask_about_second_table(draft: Draft) -> None:
         above, below = ([*map(tuple, part.tolist())] for part in (keys[:start], keys[start:][has_ratings[start:]]))
         same_names = len(set(above)) > 0.8 * start > 1 and 2 * len(set(above) & set(below)) > max(len(below), 2)
         texts = [cell for cell in draft.sheet.text(cells[resumes - 1][numeric]) if not means_blank(cell)]
-        headed = resumes > start and len(set(texts)) == len(texts) > 1 and not set(texts) <= set(draft.headings)
+        headed = resumes > start and len(set(texts)) == len(texts) > 1
         if same_names or (headed and (gaps[start - 1] or resumes > start + 1)):
-            header = int(draft.body[resumes - 1]) + 1 if headed else None
-            before = dict.fromkeys(
-                range(1 if headed else draft.body[0] + 1, row if headed else rows[resumes - start]), False
-            )
-            draft.ask(
-                f"It looks as if a second table starts in row {row}.",
+            first_rated = rows[resumes - start]
+            before = range(1, row) if headed else range(draft.body[0] + 1, first_rated)
+            header = int(draft.body[resumes - 1]) + 1 if headed else draft.choices.header
+            between = dict.fromkeys(range(row, first_rated), False)
+            offers = [
                 draft.offer("Read only the first", rows=dict.fromkeys(range(row, rows[-1] + 1), False)),
-                draft.offer("Read only the second", rows=before, header=header or draft.choices.header),
-                draft.offer(
-                    "Read both as one",
-                    rows={each: each >= rows[resumes - start] for each in rows[: resumes - start + 1]},
-                ),
-                row=row,
-            )
+                draft.offer("Read only the second", rows=dict.fromkeys(before, False), header=header),
+            ]
+            if set(texts) <= set(draft.headings):  # Under other headings, the rows cannot be joined.
+                goes_on = not same_names and draft.sheet.words[cells[resumes, 0]] not in texts
+                offers.insert(0 if goes_on else 2, draft.offer("Read both as one", rows=between | {first_rated: True}))
+            draft.ask(f"It looks as if a second table starts in row {row}.", *offers, row=row)
             return
