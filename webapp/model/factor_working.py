@@ -68,8 +68,8 @@ def factors_of(fit: Fit) -> Factors:
 def factor_working(fit: Fit, user: int, movie: int) -> FactorWorking:
     factors, cell = factors_of(fit), (np.array([user]), np.array([movie]))
     state = factors.learned()
-    if state.diverged:
-        raise InputError(f"The factors diverged in round {state.round}, so they predict nothing. A smaller step helps.")
+    if factors.problem:
+        raise InputError(factors.problem)
     raw = factors.predict(*cell)
     if factors.known_users[user] and factors.known_movies[movie]:
         base, tastes, traits = factors.base(*cell), state.tastes[user], state.traits[movie]

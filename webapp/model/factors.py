@@ -106,6 +106,12 @@ class Factors(Unit):
             *_, self._learned = self.learn(watch)
         return self._learned
 
+    @property
+    def problem(self) -> str:
+        state = self.learned()
+        problem = f"The factors diverged in round {state.round}, so they predict nothing. A smaller step helps."
+        return problem if state.diverged else ""
+
     def predict(self, users: Index, movies: Index, watch: Watch = unwatched) -> Vector:
         return self.predict_at(self.learned(watch), users, movies)
 

@@ -33,6 +33,11 @@ class Unit(ABC):
         """Estimate the work of fitting it and predicting the rated cells."""
         return len(training)
 
+    @property
+    def problem(self) -> str:
+        """Why it predicts nothing, if that is so."""
+        return ""
+
     @abstractmethod
     def predict(self, users: Index, movies: Index, watch: Watch) -> Vector:
         """Return its predictions for a list of cells, before the last clip."""
