@@ -6,8 +6,8 @@ from webapp.cli import main, serve
 from webapp.web.app import create_app
 
 
-def app_with_floor(folder):
-    app = create_app(folder)
+def app_with_floor(folder, **options):
+    app = create_app(folder, **options)
     app.add_url_rule("/floor", "floor", lambda: request.form["cell"], methods=["POST"])
     return app
 

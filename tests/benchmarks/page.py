@@ -14,12 +14,12 @@ from tests.benchmarks.tables import as_table, generate, read_movielens
 from tests.browser.driving import launch_options, settle
 from tests.harness import Person, Server
 from webapp.files.export import table_file
-from webapp.model.evaluation import evaluate
 from webapp.model.method import PRESETS
 from webapp.model.scale import Scale
 
-SAMPLES = 21
-FELT = 0.05  # nobody feels a gain below this
+SAMPLES = 15
+INSTANT = 0.05  # the target up to 300×50, under every preset
+REFIT = 0.3  # the target for a training rating on MovieLens
 
 # `timed` resolves after the frame that follows the first screen with current numbers, or the floor's swap.
 STOPWATCH = """() => {
@@ -32,8 +32,9 @@ STOPWATCH = """() => {
         addEventListener(type, (event) => (window.began = event.timeStamp), true);
     window.arm = () => void (window.timed = new Promise((done) => (window.finish = () => afterPaint(done))));
     const stop = () => { window.finish?.(); window.finish = null; };
-    document.addEventListener("screen", () => document.querySelector(".stale, .pending") || stop());
-    document.addEventListener("htmx:after:settle", (event) => event.target.id === "dialog-body" && stop());
+    document.addEventListener("screen", () => document.querySelector(".stale, .pending, [aria-busy]") || stop());
+    const plots = new MutationObserver(() => document.querySelector("#plot:not([aria-busy])") && stop());
+    window.watchPlots = () => plots.observe(document.getElementById("plots"), { childList: true });
     addEventListener("keydown", async (event) => {
         if (event.key !== "F8") return;
         const target = document.querySelector(".cell");
@@ -74,63 +75,54 @@ class Stopwatch:
 
         return self.key("Enter", prepare=prepare, samples=samples)
 
-    def dialog(self, selector):
-        close = "document.querySelector('dialog').close()"
-        return self.median(lambda _: self.page.click(selector), lambda _: self.page.evaluate(close), samples=3)
+    def plot(self, name):
+        """Time the first drawing of a plot that refits, since a second would come from memory."""
+        self.page.evaluate("watchPlots(), arm()")
+        self.page.click(f"#plot-{name}")
+        return self.page.evaluate("timed") / 1000
 
 
 def first(page, selector):
     return "#" + page.locator(selector).nth(1).get_attribute("id")
 
 
-def against(work, size, seconds, floor, times):
-    words = f"{seconds / floor:.1f}× the floor (target {times}×{', or under 50 ms' if times == 2 else ''})"
-    met = seconds <= times * floor or (times == 2 and seconds < FELT)
-    return [work, size, report.duration(seconds), report.duration(floor), report.verdict(words, met)]
+def row(work, size, seconds, floor, target=None):
+    verdict = report.verdict(f"under {report.duration(target)}", seconds < target) if target else ""
+    return [work, size, report.duration(seconds), report.duration(floor), verdict]
 
 
 def small_table(page, person, size):
     watch = Stopwatch(page, str(person.http.base_url.join(person.path)))
-    floor, edits = watch.key("F8"), {}
-    for preset in PRESETS:
+    floor, edits, cell = watch.key("F8"), {}, first(page, ".cell.train")
+    for preset in reversed(PRESETS):
         person.edit("preset", preset=preset)
-        page.wait_for_timeout(400)
-        edits[preset] = watch.edit(
-            first(page, ".cell.train"),
-        )
-    person.edit("preset", preset="lecture")
-    page.wait_for_timeout(400)
+        person.get()
+        edits[preset] = watch.edit(cell)
     slowest = max(edits, key=edits.get)
-    yield against("An edit, `lecture`", size, edits["lecture"], floor, 2)
-    yield against(f"An edit, the slowest preset (`{slowest}`)", size, edits[slowest], floor, 2)
-    yield against("An explanation", size, watch.key("ArrowRight", "ArrowLeft"), floor, 2)
-    watch.edit(first(page, ".cell.train"), samples=2)
-    yield against("Undo and redo of a rating", size, watch.key("Control+z", "Control+y"), floor, 2)
-    page.get_by_role("button", name="Plots").click()
-    plots = [watch.dialog(f'#scoring [hx-get$="{name}"]') for name in ("whatif", "neighbors", "splits")]
-    yield ["The slowest plot", size, report.duration(max(plots)), report.duration(floor), ""]
-    page.keyboard.press("Escape")
-    page.keyboard.press("p")
-    yield against("A lesson step", size, watch.key("PageDown", samples=33), floor, 2)
+    yield row("An edit, `lecture`", size, edits["lecture"], floor, INSTANT)
+    yield row(f"An edit, the slowest preset (`{slowest}`)", size, edits[slowest], floor, INSTANT)
+    yield row("Undo and redo of a rating", size, watch.key("Control+z", "Control+y"), floor, INSTANT)
+    yield row("An explanation", size, watch.key("ArrowRight", "ArrowLeft"), floor, INSTANT)
+    page.click("#detail")
+    yield row("An edit, with every prediction shown", size, watch.edit(cell), floor, INSTANT)
+    page.click("#detail")
+    page.click("#show-plots")
+    page.wait_for_selector("#plots")
+    yield row("The slowest plot", size, max(map(watch.plot, ("whatif", "neighbors", "splits"))), floor)
+    page.click("#present")
+    yield row("A lesson step", size, watch.key("PageDown", samples=31), floor, INSTANT)
 
 
-def large_table(page, person, table, size):
+def large_table(page, person, size):
     watch = Stopwatch(page, str(person.http.base_url.join(person.path)))
     floor = watch.key("F8")
-    yield against("Editing a test rating", size, watch.edit(first(page, ".cell.test")), floor, 3)
-    yield against("An explanation", size, watch.key("ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"), floor, 3)
-    seconds, engine = watch.edit(first(page, ".cell.train"), samples=7), []
-    for _ in range(7):
-        started = time.perf_counter()
-        evaluate(table.ratings, table.scale, table.method)
-        engine.append(time.perf_counter() - started)
-    ratio = seconds / statistics.median(engine)
-    words = f"{ratio:.2f}× the engine's {report.duration(statistics.median(engine))} (target 1.2×)"
-    yield ["Editing a training rating", size, report.duration(seconds), "", report.verdict(words, ratio <= 1.2)]
+    yield row("Editing a training rating", size, watch.edit(first(page, ".cell.train"), samples=9), floor, REFIT)
+    yield row("Editing a test rating", size, watch.edit(first(page, ".cell.test")), floor)
+    yield row("An explanation", size, watch.key("ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"), floor)
     page.hover("#cell-3-3")
-    yield against("Scrolling to new cells", size, watch.median(lambda _: page.mouse.wheel(900, 600)), floor, 3)
-    page.keyboard.press("p")
-    yield against("A lesson step", size, watch.key("PageDown", samples=31), floor, 3)
+    yield row("Scrolling to new cells", size, watch.median(lambda _: page.mouse.wheel(900, 600)), floor)
+    page.click("#present")
+    yield row("A lesson step", size, watch.key("PageDown", samples=31), floor)
 
 
 def run(movielens: Path | None, seed: int = 0) -> str:
@@ -149,7 +141,8 @@ def run(movielens: Path | None, seed: int = 0) -> str:
             if movielens:
                 table = as_table(read_movielens(movielens), scale=Scale(0.5, 5, 0.5), method=PRESETS["real-data"])
                 person.load(table_file(table), "table.json")
-                rows += large_table(page, person, table, "ml-latest-small")
+                person.get()
+                rows += large_table(page, person, "ml-latest-small")
         finally:
             server.kill()
-    return report.table(["Work", "Table", "To painted result", "Floor", "Against the target"], rows)
+    return report.table(["Work", "Table", "To painted result", "Floor", "Target"], rows)
