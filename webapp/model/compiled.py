@@ -3,7 +3,7 @@
 Nothing else in the model knows of Numba or of threads, and where they are missing everything still works.
 """
 
-import functools
+import gc
 import os
 import threading
 import time
@@ -27,6 +27,7 @@ STEPS_A_SECOND = 500_000_000 if AVAILABLE else 1_000_000
 WORTH_WAITING = 400_000
 THREADS = min(os.cpu_count() or 1, 4) if AVAILABLE else 1
 
+_SOURCE = zlib.crc32(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))))
 _loops: list[Callable[..., Any]] = []
 _ready: dict[Callable[..., Any], Callable[..., Any]] = {}
 _spent: Counter[Callable[..., Any]] = Counter()
@@ -84,15 +85,11 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...], delay: fl
         while _loops:
             numba.extending.register_jitable(error_model="numpy")(_loops.pop())
         # Numba notices a change only in a function's own file. Under a new name, no stale code is found.
-        function.__qualname__ = f"{function.__name__}_{_fingerprint():x}"
+        function.__qualname__ = f"{function.__name__}_{_SOURCE:x}"
         signature = tuple(map(numba.typeof, arguments))
         try:
             (fast := numba.njit(function, nogil=True, error_model="numpy", cache=True)).compile(signature)
-        except (OSError, RuntimeError):  # There is nowhere to keep the compiled code, or no room.
+        except Exception:  # The cache has no place, has no room or is damaged. Any other fault comes again.
             (fast := numba.njit(function, nogil=True, error_model="numpy")).compile(signature)
         _ready[function] = fast
-
-
-@functools.cache
-def _fingerprint() -> int:
-    return zlib.crc32(b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))))
+        gc.freeze()  # Numba's many objects are here for good, and would slow every later collection.
