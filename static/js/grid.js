@@ -9,6 +9,8 @@ const UNLOADED = "That part of the table has not been loaded.";
 let users = new Map(); // the identity at each place near the window
 let movies = new Map();
 let focused = false;
+let arrived = false;
+let typedOn = false; // whether work on this table went on while another screen was on its way
 let halted = null; // why typing has been stopped, and whether a key has been declined since
 
 export const grid = () => document.querySelector("#grid[role=grid]");
@@ -38,7 +40,7 @@ const reachable = (row, column) => users.has(row) && movies.has(column) && (trou
 
 export function select(row, column) {
   if (!reachable(row, column)) return;
-  halted = null;
+  [halted, typedOn] = [null, Boolean(destination)];
   look({ user: users.get(row), movie: movies.get(column), why: "" });
   mark();
   showSelection();
@@ -121,9 +123,6 @@ on("looked", () => {
   mark();
   if (hasFocus()) focus();
 });
-
-let arrived = false;
-let typedOn = false; // whether editing went on while another screen was on its way
 
 on("queued", () => (typedOn = Boolean(destination)));
 on("swapping", () => (focused = hasFocus()));

@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driving import launch_options, settle
+from tests.browser.driving import CLASS_HOST, PHONE, launch_options, settle
 
 expect.set_options(timeout=10_000)
 
@@ -23,7 +23,10 @@ def visit(browser):
             "console",
             lambda line: line.type == "error" and "Failed to load" not in line.text and faults.append(line.text),
         )
-        page.on("response", lambda response: response.status >= 500 and faults.append(response.url))
+        page.on(
+            "response",
+            lambda reply: reply.status >= 500 and "x-staged" not in reply.headers and faults.append(reply.url),
+        )
 
     def open_link(link, **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **options}))
@@ -42,6 +45,19 @@ def visit(browser):
 @pytest.fixture
 def page(server, visit):
     return visit(server.link)
+
+
+@pytest.fixture
+def instructor(server, visitor):
+    return visitor(server.link)
+
+
+@pytest.fixture
+def phone(instructor, visit):
+    """A student, on Rate."""
+    link = instructor.share().replace("127.0.0.1", CLASS_HOST)
+    instructor.act("/activities/rate", movies="Alien\nUp", low=1, high=5, step=1)
+    return visit(link, **PHONE)
 
 
 @pytest.fixture
