@@ -1,7 +1,10 @@
+import os
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser import webdriver
 from tests.browser.driving import CLASS_HOST, PHONE, launch_options, settle
 
 expect.set_options(timeout=10_000)
@@ -69,3 +72,12 @@ def audit():
         assert results.violations_count == 0, results.generate_report()
 
     return check
+
+
+@pytest.fixture(scope="module", params=webdriver.BROWSERS)
+def other_browser(request, tmp_path_factory):
+    """Firefox, and then WebKit. `.ci/run` installs them and insists on them."""
+    if (missing := webdriver.missing(request.param)) and "EVERY_BROWSER" not in os.environ:
+        pytest.skip(f"Not installed: {', '.join(missing)}.")
+    with webdriver.BROWSERS[request.param](tmp_path_factory.mktemp(request.param)) as browser:
+        yield browser

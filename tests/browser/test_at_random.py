@@ -129,7 +129,10 @@ class Mixture:
             tab.evaluate(
                 """() => {
                     const real = fetch;
-                    window.fetch = (...request) => ((window.fetch = real), real(...request).then(() => Promise.reject()));
+                    window.fetch = async (...request) => {
+                        window.fetch = real;
+                        throw await real(...request);
+                    };
                 }"""
             )
 

@@ -253,7 +253,8 @@ def test_undo_in_the_method_dialog_does_not_save_a_fields_old_value(page):
     page.get_by_text("Options").click()
     field = page.locator("#value-k")
     field.select_text()
-    page.keyboard.type("3\t")
+    page.keyboard.type("3")
+    page.keyboard.press("Tab")
     expect(field).to_have_attribute("value", "3")
     page.keyboard.press("Control+z")
     assert field.input_value() == "3"
