@@ -1,25 +1,32 @@
 // Ratings that arrive by paste or by drop.
 
 import { send } from "./channel.js";
-import { isOpen } from "./dialogs.js";
+import { complain, isOpen } from "./dialogs.js";
 import { byId, delegate, emit, on } from "./dom.js";
 import { rate } from "./editor.js";
 import { aim, focus, grid, hasFocus, selection } from "./grid.js";
 import { expected } from "./pending.js";
 
-const MAX_BYTES = 64 * 2 ** 20;
 const upload = byId("upload"); // only the instructor's page has one
 
-function importFile(file) {
+function importFiles(files) {
   // The server refuses it too, but only a browser can do so before the upload.
-  if (file.size > MAX_BYTES) return emit("notice", `“${file.name}” is too large. The limit is 64 MB.`);
+  const most = Number(upload.dataset.megabytes);
+  if (files.reduce((bytes, file) => bytes + file.size, 0) > most * 2 ** 20) {
+    return complain(`“${files[0].name}” is too large. The limit is ${most} MB.`);
+  }
   const carrier = new DataTransfer();
-  carrier.items.add(file);
+  for (const file of files) carrier.items.add(file);
   upload.elements.file.files = carrier.files;
   upload.requestSubmit();
 }
 
-on("import", ({ detail }) => importFile(new File([detail], "Pasted ratings.txt")));
+// A file input reports only a change, so it lets go of its file in case the same one is chosen again, corrected.
+on("htmx:config:request", ({ detail: { ctx } }) => {
+  for (const input of ctx.sourceElement.querySelectorAll("input[type=file]")) input.value = "";
+});
+
+on("import", ({ detail }) => importFiles([new File([detail], "Pasted ratings.txt")]));
 
 delegate("submit", "form[data-import]", (form, event) => {
   event.preventDefault();
@@ -38,7 +45,7 @@ on("paste", (event) => {
     if (block) send({ kind: "paste", ...selection(), text, order: grid().dataset.order });
     else rate(selection(), text.trim());
   } else if (upload && text) emit("import", text);
-  else if (upload && event.clipboardData.files.length) importFile(event.clipboardData.files[0]);
+  else if (upload && event.clipboardData.files.length) importFiles([...event.clipboardData.files]);
 });
 
 on("copy", (event) => {
@@ -52,7 +59,10 @@ on("dragover", (event) => {
 });
 
 on("drop", (event) => {
-  if (!upload || !event.dataTransfer.files.length || event.target.matches("input[type=file]")) return;
+  if (!upload || !event.dataTransfer.files.length) return;
+  const folder = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).find((entry) => entry?.isDirectory);
+  if (!folder && event.target.matches("input[type=file]")) return;
   event.preventDefault();
-  importFile(event.dataTransfer.files[0]);
+  if (folder) complain(`“${folder.name}” is a folder. Open it and drop the file with the ratings, and any of titles.`);
+  else importFiles([...event.dataTransfer.files]);
 });

@@ -102,15 +102,57 @@ def test_an_export_imports_back(page, tmp_path, label, method):
     expect(page.locator("#rmse-neighborhood-test")).to_have_text(lecture.SCORES[2] if method == "Lecture" else "0.6473")
 
 
-def drop(page, name, data):
+def drop(page, files):
     page.evaluate(
-        """([name, bytes]) => {
+        """(files) => {
             const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([Uint8Array.from(bytes, (each) => each.charCodeAt(0))], name));
+            for (const [name, bytes] of Object.entries(files)) {
+                dataTransfer.items.add(new File([Uint8Array.from(bytes, (each) => each.charCodeAt(0))], name));
+            }
             document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
         }""",
-        [name, data.decode("latin-1")],
+        {name: data.decode("latin-1") for name, data in files.items()},
     )
+
+
+def test_two_dropped_files_open_together_and_a_folder_is_named_as_one(page, tmp_path):
+    browser = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+        browser.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    expect(page.locator("#notice")).to_contain_text("is a folder")
+    drop(page, {"movies.csv": b"movieId,title\n7,Up (2009)\n", "ratings.csv": b"userId,movieId,rating\n1,7,4\n"})
+    expect(page.locator("#understood")).to_contain_text("the movies with “Up (2009)”")
+
+
+def test_a_file_can_be_chosen_again_after_correcting_it(page, tmp_path):
+    (path := tmp_path / "class.csv").write_text('user,Up\n"Ada,4\nBela,3\n')
+    choose_file(page, path)
+    expect(page.locator("#dialog-problem")).to_contain_text("quotation mark")
+    path.write_text("user,Up\nAda,4\nBela,3\n")
+    expect(page.locator("dialog input[type=file]")).to_have_value("")
+    page.set_input_files("dialog input[type=file]", path)
+    expect(page.locator("#understood")).to_contain_text("2 users")
+
+
+def test_pasted_text_and_a_typed_name_outlast_a_question(page, audit):
+    page.evaluate(
+        "detail => document.dispatchEvent(new CustomEvent('import', { detail, bubbles: true }))",
+        "user,Up,Heat\nAda,5,4\nBela,3,1\n",
+    )
+    page.get_by_label("Name", exact=True).fill("Week 3")
+    page.get_by_text("Correct the pasted text").click()
+    page.get_by_label("Pasted text").fill("user,Up,Heat\nAda,5,Bien\nBela,3,1\n")
+    page.get_by_label("Pasted text").blur()
+    expect(page.locator("#question")).to_contain_text("holds “Bien”")
+    expect(page.get_by_label("Pasted text")).to_have_value(re.compile("Ada,5,Bien"))
+    audit(page)
+    page.get_by_label("“Bien” is").fill("4")
+    page.keyboard.press("Enter")
+    expect(page.locator("#understood")).to_contain_text("4 ratings")
+    page.click("#import-save")
+    expect(page.locator("#open-tables")).to_have_text("Week 3")
+    expect(rating(page, 0, 1)).to_have_text("4")
 
 
 def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit):
@@ -121,7 +163,7 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
         folder.writestr("ml/ratings.csv", "userId,movieId,rating,timestamp\n" + rows)
         titles = "".join(f"{movie},Amélie {movie} (2001),Drama\n" for movie in range(900))
         folder.writestr("ml/movies.csv", "movieId,title,genres\n" + titles)
-    drop(page, "ml.zip", archive.getvalue())
+    drop(page, {"ml.zip": archive.getvalue()})
     expect(page.locator("#understood")).to_contain_text("starts on the real-data preset")
     page.click("#import-save")
     scale = Scale(ratings.values.min(), 5)
@@ -142,7 +184,9 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
     movie = ratings.movies[-1]
     page.get_by_label("A user or a title").fill(f"amelie {movie}")
     page.locator("#found").get_by_role("link", name=f"Amélie {movie} (2001)").click()
-    expect(page.locator("#why")).to_contain_text(f"Amélie {movie} (2001), a t")
+    expect(page.locator(".cell:focus")).to_have_attribute(
+        "data-movie", str(list(dict.fromkeys(ratings.movies)).index(movie))
+    )
     expect(page.locator(".cell:focus")).to_be_in_viewport()
     page.keyboard.press("/")
     page.locator("#found").get_by_role("link").first.click()

@@ -7,7 +7,7 @@ from webapp.model import experiments
 from webapp.model.errors import InputError
 from webapp.model.fit import predictors
 from webapp.page import plots
-from webapp.page.edits import number, read_seed
+from webapp.page.edits import read_percent, read_seed
 from webapp.page.scene import Scene
 
 KEPT = 8
@@ -46,7 +46,7 @@ def _neighbors(scene: Scene) -> plots.Curves:
 
 
 def _splits(scene: Scene) -> plots.Splits:
-    table, percent, seed = scene.table, number(scene.view.percent, "The percentage"), read_seed(scene.view.seed)
+    table, percent, seed = scene.table, read_percent(scene.view.percent), read_seed(scene.view.seed)
     return plots.splits(experiments.over_splits(table.ratings, table.scale, table.method, percent, seed))
 
 

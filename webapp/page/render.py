@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from jinja2.bccache import Bucket
 
 from webapp.examples import EXAMPLES
+from webapp.files.reader import MAX_BYTES
 from webapp.page import equations
 from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene
@@ -41,7 +42,7 @@ TEMPLATES = Environment(
     auto_reload=False,
     bytecode_cache=CompiledTemplates(str(Path(__file__).parent / "__pycache__")),
 )
-TEMPLATES.globals.update(eq=equations, units=UNITS, static=STATIC)
+TEMPLATES.globals.update(eq=equations, units=UNITS, static=STATIC, megabytes=MAX_BYTES >> 20)
 
 
 def context(scene: Scene) -> dict[str, object]:

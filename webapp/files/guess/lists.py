@@ -124,8 +124,8 @@ class Structure:
         one_each = bool(self.movie) and self.count(movie) == self.lines
         doubt += 0.5 * len(guessed) if one_each else 1.5 * (not user)
         for key in [] if one_each else guessed:
-            doubt += (not key.repeats) + key.like_ratings + (key.numeric and key.number > rating.number)
-            doubt += 0.25 * key.numeric + 1.5 * (key.filled < 0.8 * len(key.codes))
+            doubt += (not key.repeats) + key.like_ratings + (not key.words and key.number > rating.number)
+            doubt += 0.25 * (not key.words) + 1.5 * (key.filled < 0.8 * len(key.codes))
             doubt += 3 * (key.starred or any(value % 1 for value in key.values))
         doubt += any(1.5 * self.count(key) <= self.lines and self.follows(rating, key) for key in (user, movie))
         if rating.kind == "rating":
@@ -229,10 +229,12 @@ def _with_ids(found: Structure, fit: Fit) -> Fit:
     def joined(key: Key) -> Key:
         if len(key) != 1 or key in (found.user, found.movie) or not key[0].repeats:
             return key
-        partners = [each for each in found.columns if each.number not in fit.roles and each.numeric != key[0].numeric]
+        partners = [
+            each for each in found.columns if each.number not in fit.roles and bool(each.words) != bool(key[0].words)
+        ]
         alike = [each for each in partners if found.alike(key, (each,))]
         # Two ids may share a name, but two names never share an id.
-        return key + tuple(each for each in alike if each.distinct >= key[0].distinct or not each.numeric)[:1]
+        return key + tuple(each for each in alike if each.distinct >= key[0].distinct or each.words)[:1]
 
     return Fit(fit.doubt, joined(fit.user), joined(fit.movie), fit.rating)
 

@@ -39,8 +39,8 @@ def of_lines(draft: Draft, columns: list[Content], lone_name: str) -> Names:
     """In a list, lines belong together when they have the same id, or with no id, the same name."""
     if not columns:
         return Names([lone_name], np.zeros(len(draft.body), np.intp))
-    named = any(not column.numeric for column in columns)
-    ids = [each for each in columns if is_id(each.heading) or (named and each.numeric and each.kind in ("", "id"))]
+    named = any(column.words for column in columns)
+    ids = [each for each in columns if is_id(each.heading) or (named and not each.words and each.kind in ("", "id"))]
     keys = np.zeros(len(draft.body), np.int64)
     for column in [column for column in ids if column.filled == len(column.codes)] or columns:
         keys = keys * len(draft.sheet.words) + draft.sheet.codes[draft.body, column.number - 1]

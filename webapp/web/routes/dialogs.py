@@ -47,8 +47,7 @@ def find(table_id: str) -> str:
     return render_template(
         "dialogs/found.html" if "text" in request.args else "dialogs/find.html",
         text=text,
-        users=search(scene, "user", text),
-        movies=search(scene, "movie", text),
+        found=search(scene, text),
         worst=worst,
         **context(scene),
     )

@@ -26,7 +26,7 @@ _MOST_EDITED = 100_000  # bytes of pasted text that the preview lets a person co
 
 @blueprint.get("/imports")
 def dialog() -> str:
-    return render_template("dialogs/import.html", megabytes=MAX_BYTES >> 20)
+    return render_template("dialogs/import.html")
 
 
 @blueprint.post("/imports")
