@@ -184,9 +184,8 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
     movie = ratings.movies[-1]
     page.get_by_label("A user or a title").fill(f"amelie {movie}")
     page.locator("#found").get_by_role("link", name=f"Amélie {movie} (2001)").click()
-    expect(page.locator(".cell:focus")).to_have_attribute(
-        "data-movie", str(list(dict.fromkeys(ratings.movies)).index(movie))
-    )
+    identity = list(dict.fromkeys(ratings.movies)).index(movie)  # The file names the movies in this order.
+    expect(page).to_have_url(re.compile(rf"[?&]movie={identity}\b"))
     expect(page.locator(".cell:focus")).to_be_in_viewport()
     page.keyboard.press("/")
     page.locator("#found").get_by_role("link").first.click()
