@@ -9,7 +9,9 @@ from webapp.page.scene import Scene
 from webapp.page.search import search
 
 USERS = ("142", "420", "42", "Ada Brook", "Heather")
-LONGER = [f"{word} {number} (2001)" for word in ("Another Mother", "Little Item", "Matrix Reloaded") for number in range(9)]
+LONGER = [
+    f"{word} {number} (2001)" for word in ("Another Mother", "Little Item", "Matrix Reloaded") for number in range(9)
+]
 MOVIES = (*LONGER, "42 (2013)", "Her (2013)", "It (2017)", "M (1931)", "Matrix, The (1999)", "Amélie", "Ocean's 8")
 
 
@@ -35,7 +37,9 @@ def test_an_exact_name_comes_first(text, name):
     assert found(text)[0].links[0][2] == name
 
 
-@pytest.mark.parametrize(("text", "user"), [("user 42, her", "42"), ("her ada", "Ada Brook"), ("ada brook Her", "Ada Brook")])
+@pytest.mark.parametrize(
+    ("text", "user"), [("user 42, her", "42"), ("her ada", "Ada Brook"), ("ada brook Her", "Ada Brook")]
+)
 def test_a_user_and_a_title_find_their_cell(text, user):
     assert found(text)[0].links[0][:2] == (USERS.index(user), MOVIES.index("Her (2013)"))
 

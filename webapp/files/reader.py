@@ -44,7 +44,9 @@ def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
             for name, sample in source.rivals.items()
             if different[sample] == name
         ]
-        draft.questions.insert(0, Question("The file does not say how its letters are encoded.", tuple(offers)))
+        draft.questions.insert(
+            0, Question("The file does not say how its letters are encoded. Which of these reads right?", tuple(offers))
+        )
     sheets = tuple(sheet.name for sheet in source.sheets if sheet.name)
     layout = replace(draft.layout(), encoding=source.encoding, sheets=sheets)
     table, ids, caveats = None, tuple[str, ...](), list[str]()

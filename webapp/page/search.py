@@ -49,7 +49,7 @@ def _lines(scene: Scene, axis: Axis, words: list[str]) -> Found:
 
 def _cells(scene: Scene, words: list[str]) -> Found:
     """Take the words as a user and a title, in either order, split where they match best."""
-    best, table = Found("Cells", np.inf, [], 0), scene.table
+    best, table = Found("Cells", _WITHIN, [], 0), scene.table
     for cut in range(1, len(words)):
         for user, movie in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
             of_user, rows = _matches(scene, "user", user)
