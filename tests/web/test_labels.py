@@ -51,6 +51,11 @@ def test_students_who_join_relabel_nobody():
     assert _labels("user", room + students) == (*_labels("user", room), "Otter (2)", *students[1:])
 
 
+def test_addresses_are_told_apart_by_what_stands_before_the_domain():
+    addresses = tuple(f"{name}@example.edu" for name in ("ann", "student.number.2041", "student.number.2042"))
+    assert _labels("user", addresses) == ("ann@example.edu", "student.…er.2041", "student.…er.2042")
+
+
 def test_a_class_with_long_names_is_labeled_by_what_tells_them_apart(instructor):
     instructor.load(awkward.FILES["long-names"].read_bytes())
     screen = instructor.get(order="table")

@@ -89,7 +89,8 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
 def _person_forms(name: str) -> Iterator[str]:
     yield name
     if width(name) > MAX_LABEL:
-        given, *others = name.split("@")[0].split() or [name]
+        name = name.partition("@")[0].strip() or name  # an address's domain tells nobody apart
+        given, *others = name.split()
         if others:
             yield from (f"{given} {others[-1][0]}", f"{given} {others[-1]}", f"{given[0]}. {others[-1]}")
         yield from (_cut(given), _cut(name), _ends(name))
