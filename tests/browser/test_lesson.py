@@ -192,6 +192,6 @@ def test_a_clicker_goes_both_ways_and_a_reload_keeps_the_place(page):
     page.get_by_role("button", name="Restart").click()
     page.keyboard.press("Space")
     expect(headline).to_have_text("Hold out 5 ratings as a test")
-    assert "user=" not in page.url
+    expect(page).not_to_have_url(re.compile("user="))
     page.keyboard.press("p")
     expect(page.locator("#scoreboard")).to_be_visible()

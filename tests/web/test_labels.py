@@ -61,6 +61,8 @@ def test_a_class_with_long_names_is_labeled_by_what_tells_them_apart(instructor)
     screen = instructor.get(order="table")
     assert headings(screen, "user")[:4] == ["Alexandra K", "Alexander K", "Maria L", "Maria G"]
     assert headings(screen, "movie")[:4] == ["Fellowship", "Return…King", "Prisoner", "Goblet of Fire"]
+    instructor.edit("label", axis="movie", movie=1, name="LOTR 3")
+    assert headings(instructor.get(order="table"), "movie")[:2] == ["Fellowship", "LOTR 3"]
 
 
 def test_a_chosen_label_stays_with_its_line_and_is_stored_and_undone(app, instructor):

@@ -26,7 +26,8 @@ class CompareSlide(Slide):
 
     @cached_property
     def scores(self) -> dict[Predictor, float]:
-        return {predictor: each[self.set] or 0 for predictor, each in self.evaluation.rmse.items()}
+        """The scores, without that of a predictor which diverged."""
+        return {name: score for name, each in self.evaluation.rmse.items() if (score := each[self.set]) is not None}
 
     @property
     def winners(self) -> list[Predictor]:
@@ -44,7 +45,7 @@ class RecommendSlide(CompareSlide):
     @cached_property
     def predictor(self) -> Predictor:
         """The one that scored best, leaving out the mean, which puts no movie above another."""
-        return min(reversed(self.evaluation.predictors[1:]), key=lambda name: round(self.scores[name], 9))
+        return min(reversed(list(self.scores)[1:]), key=lambda name: round(self.scores[name], 9))
 
     @cached_property
     def user(self) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import count
 from string import ascii_lowercase
@@ -58,16 +58,7 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
     forms = _person_forms if axis == "user" else _title_forms
     plain = [" ".join(name.split()) or axis.capitalize() for name in names]
     offers = {line: forms(name) for line, name in enumerate(plain)}
-    found, first, taken = dict[int, str](), dict(chosen), set[str]()
-
-    def grant(line: int, label: str) -> None:
-        found[line] = label
-        taken.add(_as_read(axis, label))
-
-    for line, label in chosen:
-        del offers[line]
-        if _as_read(axis, label) not in taken:
-            grant(line, label)
+    found, first, taken = dict[int, str](), dict[int, str](), set[str]()
     while offers:
         offered = {line: form for line, each in offers.items() if (form := next(each, None)) is not None}
         wanted = Counter(_as_read(axis, form) for form in offered.values())
@@ -75,15 +66,26 @@ def _labels(axis: Axis, names: tuple[str, ...], chosen: tuple[tuple[int, str], .
             if form and width(form) <= MAX_LABEL:
                 first.setdefault(line, form)
                 if wanted[key := _as_read(axis, form)] == 1 and key not in taken:
-                    grant(line, form)
+                    found[line] = form
+                    taken.add(key)
         offers = {line: offers[line] for line in offered if line not in found}
-    # What is left cannot be told apart by its words. The earliest keeps the plain form, and the rest are numbered.
-    numbered = dict[str, Iterator[str]]()
-    for line in range(len(names)):
-        if line not in found:
-            supply = numbered.setdefault(first[line], _numbered(first[line]))
-            grant(line, next(form for form in supply if _as_read(axis, form) not in taken))
-    return tuple(found[line] for line in range(len(names)))
+    # Chosen labels come only now, so that they change no other. Names that words cannot tell apart come last.
+    claims = dict(chosen)
+    for line, form in (*found.items(), *sorted(first.items())):
+        claims.setdefault(line, form)
+    granted = dict(zip(claims, _distinct(axis, claims.values()), strict=True))
+    return tuple(granted[line] for line in range(len(names)))
+
+
+def _distinct(axis: Axis, claims: Iterable[str]) -> Iterator[str]:
+    """The earliest to claim a label keeps it, and the rest are numbered."""
+    taken, numbered = set[str](), dict[str, Iterator[str]]()
+    for claim in claims:
+        label = claim
+        while (key := _as_read(axis, label)) in taken:
+            label = next(numbered.setdefault(claim, _numbered(claim)))
+        taken.add(key)
+        yield label
 
 
 def _person_forms(name: str) -> Iterator[str]:
@@ -108,7 +110,6 @@ def _title_forms(name: str) -> Iterator[str]:
 
 
 def _numbered(label: str) -> Iterator[str]:
-    yield label
     for number in count(2):
         yield f"{_cut(label, MAX_LABEL - len(f' ({number})'))} ({number})"
 
