@@ -58,7 +58,9 @@ function position() {
   }
   // A refusal goes above its cell, because Enter has just moved the selection to the one below.
   const cell = refused.at(-1)?.path === path && cellOf(refused.at(-1).edit);
-  if (cell) placeBeside(note, cell.getBoundingClientRect(), "above");
+  if (!cell) return;
+  note.style.pointerEvents = "";
+  placeBeside(note, cell.getBoundingClientRect(), "above");
 }
 
 input.addEventListener("keydown", (event) => {

@@ -2,7 +2,7 @@
 
 import { send } from "./channel.js";
 import { isOpen, openDialog } from "./dialogs.js";
-import { isStudent, on, screen } from "./dom.js";
+import { emit, isStudent, on, screen } from "./dom.js";
 import { open, rate, toggleTest } from "./editor.js";
 import { aim, grid, hasFocus, move, selection } from "./grid.js";
 import { advance, inLesson, toggleLesson } from "./lesson.js";
@@ -71,5 +71,7 @@ on("keydown", (event) => {
   }
   // A clicker's spare button sends "." or "b", so in the lesson only a digit starts an edit.
   const starts = hasFocus() && !inLesson() ? /^\S$/ : /^\d$/;
-  if (selection() && starts.test(key) && !event.ctrlKey && !event.metaKey && aim()) open({ typing: true });
+  if (!starts.test(key) || event.ctrlKey || event.metaKey) return;
+  if (!selection()) inLesson() || emit("notice", "Click a cell first, and then type its rating.");
+  else if (aim()) open({ typing: true });
 });

@@ -1,6 +1,6 @@
 // The note that says which edits the server refused. It stays until it is dismissed, or each edit is made anew.
 
-import { byId, delegate, emit, on, placeBeside, screen } from "./dom.js";
+import { byId, delegate, emit, on, placeBeside, screen, setText } from "./dom.js";
 import { path } from "./view.js";
 
 const LISTED = 4;
@@ -13,13 +13,14 @@ const subject = ({ kind, user, movie, cell }) => String([kind, user, movie, cell
 function keep(entries) {
   refused = entries;
   const elsewhere = (entry) => entry.path !== path && entry.table && entry.table !== screen().dataset.title;
-  const lines = refused.slice(-LISTED).map((entry) => (elsewhere(entry) ? `${entry.table.replace(/ · Ratings Lab$/, "")}: ` : "") + entry.problem);
-  if (refused.length > LISTED) lines.unshift(`${refused.length} edits were refused. The latest:`);
+  const line = (entry) => (elsewhere(entry) ? `${entry.table.replace(/ · Ratings Lab$/, "")}: ` : "") + entry.problem;
+  const lines = [...new Set(refused.map(line))].slice(-LISTED);
+  if (refused.length > lines.length) lines.unshift(`${refused.length} edits were refused. The latest:`);
   note.hidden = !refused.length;
-  const text = note.querySelector("p");
-  if (text.textContent !== lines.join("\n")) text.textContent = lines.join("\n");
+  setText(note.querySelector("p"), lines.join("\n"));
   note.querySelector("[name=import]").hidden = !(refused.at(-1)?.edit.kind === "paste" && byId("upload"));
-  // At the foot of the window, unless the editor then puts it beside its cell.
+  // At the foot of the window, unless the editor then puts it beside its cell. Only a cell may be clicked through it.
+  note.style.pointerEvents = "auto";
   if (refused.length) placeBeside(note, { left: (innerWidth - note.offsetWidth) / 2, top: innerHeight - 72 }, "above");
   emit("noted");
 }
