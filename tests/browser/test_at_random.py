@@ -37,7 +37,7 @@ addEventListener("DOMContentLoaded", () => new MutationObserver(() => {
         const message = document.getElementById(id);
         if (!message.hidden) seen.push({ kind: "told", text: message.textContent });
     }
-}).observe(document.querySelector("#notice").parentElement, { subtree: true, childList: true }));
+}).observe(document.querySelector("#notice").closest("aside"), { subtree: true, childList: true }));
 """
 
 

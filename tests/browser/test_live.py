@@ -84,3 +84,14 @@ def test_the_instructors_screen_stays_awake_only_while_sharing(page):
     page.wait_for_function("() => locks === 1")
     page.get_by_role("button", name="Stop sharing").click()
     page.wait_for_function("() => locks === 0")
+
+
+def test_an_edit_that_is_only_acknowledged_in_a_rush_leaves_the_screen_in_place(phone):
+    def acknowledge(route):
+        route.fulfill(body="", headers={"X-Problems": "{}"}) if route.request.method == "POST" else route.fallback()
+
+    phone.route("**/class/rate*", acknowledge)
+    phone.locator("#movie-0 button").first.tap()
+    settle(phone)
+    expect(phone.locator("#movie-0")).to_be_visible()
+    expect(phone.locator("#status")).to_have_text("Saved")
