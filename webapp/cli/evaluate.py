@@ -1,4 +1,4 @@
-"""`ratings-lab evaluate`: the three predictors' scores on a file."""
+"""`ratings-lab evaluate`: the predictors' scores on a file."""
 
 import argparse
 import io
@@ -6,20 +6,16 @@ import json
 import os
 import re
 import sys
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from webapp.cli.reading import add_reading_flags, reading_flags, report
-from webapp.files.export import predictions_csv
-from webapp.files.held_out import with_test_file
-from webapp.files.paths import Imported, open_path, read_path
-from webapp.files.reader import Choices
+from ratings_lab import Table, read
+from ratings_lab.report import named, report
+from webapp.cli.reading import add_reading_flags, reading_flags
+from webapp.cli.reading import report as print_notes
 from webapp.model.errors import InputError
-from webapp.model.evaluation import Evaluation, evaluate
-from webapp.model.method import OPTIONS, PRESETS, Method
-from webapp.model.splits import hold_out_percent
-from webapp.model.table import Table
+from webapp.model.method import OPTIONS, PRESETS
 
 DEFAULT_SEED = 1  # as in the page, so that both draw the same test set
 
@@ -39,6 +35,10 @@ def _parser() -> _Parser:
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--predictions", metavar="OUT.csv", type=Path, help="write each rated cell's predictions")
     add("--all-cells", action="store_true", help="write the blank cells' predictions too")
+    add("--mae", action="store_true", help="give the mean absolute error too")
+    add(
+        "--liked", metavar="RATING", type=float, help="give precision, recall and F1, with liked meaning RATING or more"
+    )
     add = parser.add_argument_group("the method").add_argument
     add("--preset", metavar="NAME", type=str.lower, choices=PRESETS, help=", ".join(PRESETS))
     add("--set", metavar="OPTION=VALUE", action="append", default=[], help=", ".join(OPTIONS))
@@ -59,18 +59,15 @@ def run(arguments: list[str]) -> None:
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     flags = _parser().parse_args(_with_negatives_attached(arguments))
     _check(flags)
-    reading = read_path(flags.file, **reading_flags(flags))
-    # Notes wait until nothing can fail, so that bad input gets one message.
-    notes = list(reading.notes)
-    table = _with_test_set(reading.table, reading, flags, notes)
-    table = replace(table, method=_method(table, reading, flags, notes))
-    evaluation = evaluate(table.ratings, table.scale, table.method)
+    table = _with_test_set(read(flags.file, **reading_flags(flags)), flags)
+    result = table.evaluate(flags.preset, **_options(flags.set))
+    summary = result.summary(mae=flags.mae, liked=flags.liked)
     try:
         if flags.predictions:
-            _write_predictions(flags.predictions, table, evaluation, flags.all_cells)
-        report(notes)
-        summary = _summary(table, evaluation)
-        print(json.dumps(summary, indent=2) if flags.json else _readable(table, summary), flush=True)
+            result.write_predictions(flags.predictions, flags.all_cells)
+        # Notes wait until nothing can fail, so that bad input gets one message.
+        print_notes(_notes(table, flags))
+        print(json.dumps(summary, indent=2) if flags.json else report(result.source, summary), flush=True)
     except OSError as error:
         # Python flushes again as it exits, and that must not fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -86,7 +83,7 @@ def _with_negatives_attached(arguments: list[str]) -> list[str]:
     """
     joined: list[str] = []
     for argument in arguments:
-        if joined[-1:] in (["--scale"], ["--blank"]) and re.match(r"-[\d.]", argument):
+        if joined[-1:] in (["--scale"], ["--blank"], ["--liked"]) and re.match(r"-[\d.]", argument):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
@@ -104,90 +101,27 @@ def _check(flags: argparse.Namespace) -> None:
                 raise InputError(f"--predictions would overwrite {path}. Choose another name.")
 
 
-def _with_test_set(table: Table, reading: Imported, flags: argparse.Namespace, notes: list[str]) -> Table:
+def _with_test_set(table: Table, flags: argparse.Namespace) -> Table:
     if flags.holdout is not None:
-        seed = DEFAULT_SEED if flags.seed is None else flags.seed
-        tested = replace(table, ratings=hold_out_percent(table.ratings, flags.holdout, seed))
-        notes.append(f"Held out {flags.holdout:g}% of the ratings, with seed {seed}.")
-    elif flags.test:
-        choices = Choices(blanks=tuple(flags.blank))
-        tested = with_test_file(table, open_path(flags.test), choices, reading.movie_ids, notes.append)
-    else:
-        notes += ["--seed has no effect without --holdout."] * (flags.seed is not None)
-        return table
-    if table.ratings.test.any():
-        notes.append(f"That test set replaces the one that {flags.file.name} marks.")
-    return tested
+        return table.hold_out(flags.holdout, DEFAULT_SEED if flags.seed is None else flags.seed)
+    return table.with_test(flags.test, flags.blank) if flags.test else table
 
 
-def _method(table: Table, reading: Imported, flags: argparse.Namespace, notes: list[str]) -> Method:
-    if reading.carries_method and not flags.preset:
-        notes.append(f"Using the file's method, {_named(table.method)}. --preset overrides it.")
+def _options(settings: list[str]) -> dict[str, str]:
     options = {}
-    for setting in flags.set:
+    for setting in settings:
         option, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"--set takes OPTION=VALUE, such as k=2, not “{setting}”.")
         options[option.strip()] = value.strip()
-    return (PRESETS[flags.preset] if flags.preset else table.method).with_options(options)
+    if "preset" in options:
+        raise InputError("A preset is not an option. Use --preset NAME.")
+    return options
 
 
-def _named(method: Method) -> str:
-    """Return a method's preset, or the nearest preset and what differs from it."""
-
-    def changes(name: str) -> list[str]:
-        values = {option: getattr(method, option) for option in OPTIONS if method.applies(option)}
-        return [
-            f"{option}={value}".removesuffix(".0")
-            for option, value in values.items()
-            if value != getattr(PRESETS[name], option)
-        ]
-
-    nearest = min(PRESETS, key=lambda name: len(changes(name)))
-    return method.preset or f"{nearest} with {' '.join(changes(nearest))}"
-
-
-def _write_predictions(path: Path, table: Table, evaluation: Evaluation, all_cells: bool) -> None:
-    try:
-        with path.open("wb") as file:
-            file.writelines(predictions_csv(table, evaluation, all_cells))
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def _summary(table: Table, evaluation: Evaluation) -> dict[str, Any]:
-    test = int(table.ratings.test.sum())
-    return {
-        "users": len(table.users),
-        "movies": len(table.movies),
-        "scale": [int(end) if end % 1 == 0 else end for end in (table.scale.low, table.scale.high)],
-        "ratings": {"train": len(table.ratings) - test, "test": test},
-        "mean": evaluation.fit.mean if evaluation.fit else None,
-        "rmse": evaluation.rmse,
-    }
-
-
-def _readable(table: Table, summary: dict[str, Any]) -> str:
-    train, test = summary["ratings"].values()
-    lines = [
-        f"Table    {table.name}",
-        f"Users    {summary['users']:,}",
-        f"Movies   {summary['movies']:,}",
-        f"Ratings  {train:,} training and {test:,} test, on a scale of {table.scale}",
-        f"Method   {_named(table.method)}",
-    ]
-    if not train:
-        return "\n".join([*lines, "", "There is no training rating, so there are no predictions."])
-    lines += [
-        f"Mean     {summary['mean']:.4f}",
-        "",
-        f"{'Predictor':<14}{'Training RMSE':>13}{'Test RMSE':>12}",
-    ]
-    for predictor, scores in summary["rmse"].items():
-        tested = f"{scores['test']:.4f}" if test else "none"
-        lines.append(f"{predictor.capitalize():<14}{scores['train']:>13.4f}{tested:>12}")
-    if not test:
-        lines += ["", "There are no test ratings. Star some (4*), or use --holdout 20 or --test FILE."]
-    return "\n".join(lines)
+def _notes(table: Table, flags: argparse.Namespace) -> Iterator[str]:
+    yield from table.notes
+    if flags.seed is not None and flags.holdout is None and not flags.test:
+        yield "--seed has no effect without --holdout."
+    if table.carries_method and not flags.preset:
+        yield f"Using the file's method, {named(table.source.method)}. --preset overrides it."
