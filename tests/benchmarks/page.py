@@ -94,6 +94,7 @@ def row(work, size, seconds, floor, target=None):
 def small_table(page, person, size):
     watch = Stopwatch(page, str(person.http.base_url.join(person.path)))
     floor, edits, cell = watch.key("F8"), {}, first(page, ".cell.train")
+    watch.edit(cell, samples=30)  # not counted: a first run compiles the model meanwhile
     for preset in reversed(PRESETS):
         person.edit("preset", preset=preset)
         person.get()

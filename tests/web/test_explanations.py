@@ -17,6 +17,9 @@ from webapp.model.table import Table
 from webapp.page.lesson import STEPS
 from webapp.page.numbers import Numbers
 from webapp.page.predictors import prediction
+from webapp.page.scene import Scene
+from webapp.page.screen import Frame, table_screen
+from webapp.page.view import View
 
 NUMBERS = {"k": [1, 1, 2, 9], "min_shared": [1, 2]}
 
@@ -282,3 +285,12 @@ def test_a_worksheet_holds_none_of_the_solutions_answers(instructor):
 @pytest.mark.parametrize(("value", "text"), [(2.675, "2.68"), (0.125, "0.13"), (-1e-16, "0.00"), (-0.005, "−0.01")])
 def test_a_half_is_rounded_as_by_hand(value, text):
     assert Numbers(2)(value) == text
+
+
+def test_a_watched_grid_counts_the_cells_of_a_sum_that_it_does_not_show():
+    ratings = Ratings.of((20, 2), *np.divmod(np.arange(40), 2), np.arange(40) % 5 + 1, np.zeros(40, bool))
+    table = Table("T", tuple("ABCDEFGHIJKLMNOPQRST"), ("x", "y"), ratings)
+    for why, more in (("mean", 20), ("movie.0", 10)):
+        scene = Scene.of(table, evaluate(ratings, table.scale, table.method), View(why=why))
+        assert f"what it adds, and {more} more" in words(table_screen(scene, Frame()))
+    assert "and 14 more, together 44" in words(table_screen(scene, Frame()))

@@ -25,7 +25,6 @@ class Row(NamedTuple):
     id: int
     squares: list[Square]
     nearest: int | None
-    nearest_value: float
     chosen: bool
 
 
@@ -68,15 +67,13 @@ def heatmap(scene: Scene, fit: Fit, cell: Cell | None, most: int) -> Heatmap:
             *line,
             [square(*parts, nearest) for parts in zip(named, values, shared, strict=True)],
             nearest if nearest >= 0 else None,
-            nearest_value,
             line[0] == focus,
         )
-        for line, values, shared, nearest, nearest_value in zip(
+        for line, values, shared, nearest in zip(
             named,
             found.values.tolist(),
             found.shared.tolist(),
             found.nearest.tolist(),
-            found.nearest_values.tolist(),
             strict=True,
         )
     ]

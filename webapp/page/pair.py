@@ -91,7 +91,7 @@ class WorkedPair:
     def direction(self) -> tuple[float, float]:
         return math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees))
 
-    def entries(self, between_movies: bool) -> dict[Cell, float]:
+    def entries(self) -> dict[Cell, float]:
         """Return the value that each cell puts into its vector."""
         return {each.cell: each.value for vector in self.vectors for each in vector.values()}
 

@@ -39,7 +39,8 @@ def scoreboard(scene: Scene) -> Scoreboard:
     if scene.result is None:
         nothing = Score(None, None, 0, 0)
         return Scoreboard([Card(predictor, nothing, nothing) for predictor in predictors(scene.table.method)], False)
-    rmse, before = scene.result.evaluation.rmse, scene.result.before or scene.result.evaluation.rmse
+    rmse = scene.result.evaluation.rmse
+    before = rmse | (scene.result.before or {})  # a predictor that was just switched on has not moved
     longest = max(value or VISIBLE for scores in rmse.values() for value in scores.values())
 
     def score(value: float | None, mean: float | None, earlier: float | None) -> Score:

@@ -17,6 +17,7 @@ class Sources:
 
     lit: dict[Cell, float | None] = field(default_factory=dict)  # what each cell gave, or None if it had no rating
     named: tuple[tuple[Axis, int], ...] = ()
+    unlit: int = 0  # how many more cells gave something
 
     def lines(self, axis: Axis) -> list[int]:
         return [line for named_axis, line in self.named if named_axis == axis]

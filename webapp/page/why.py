@@ -63,7 +63,7 @@ def explain(scene: Scene, rows: Index, columns: Index) -> Why:
         case ("pair", [first, second]):
             pair = worked_pair(fit, first, second, scene.numbers, scene.most_rows)
             named = (scene.compared, first), (scene.compared, second)
-            return Why("pair", pair, Sources({**pair.entries(scene.compared == "movie")}, named))
+            return Why("pair", pair, Sources({**pair.entries()}, named))
         case ("recommend", [row]):
             return Why("recommend", _recommendations(scene, evaluation, fit, row), Sources(named=(("user", row),)))
     if scene.cell is None:

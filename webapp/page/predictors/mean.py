@@ -33,7 +33,8 @@ def worked_mean(fit: Fit) -> Mean:
 
 def shares_of_mean(fit: Fit, rows: Index, columns: Index) -> Sources:
     shares = fit.training.at(rows[:, None], columns)[0] / len(fit.training)
-    return Sources({(int(rows[r]), int(columns[c])): shares[r, c] for r, c in np.argwhere(~np.isnan(shares))})
+    lit = {(int(rows[r]), int(columns[c])): shares[r, c] for r, c in np.argwhere(~np.isnan(shares))}
+    return Sources({**lit}, unlit=len(fit.training) - len(lit))
 
 
 class MeanSlide(Slide):

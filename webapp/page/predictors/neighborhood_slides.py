@@ -100,7 +100,7 @@ class SimilaritySlide(NeighborhoodSlide):
         return [*(each.line for each in self.pair.products), *self.pair.unshared] or super().wanted(axis)
 
     def face(self, shown: int) -> Face:
-        entries = self.pair.entries(self.scene.compared == "movie")
+        entries = self.pair.entries()
         lit = {cell: self.scene.numbers.signed(value) for cell, value in entries.items()}
         return Face(lit=lit, named=self.named([self.pair.pair.first, self.pair.pair.second]))
 
