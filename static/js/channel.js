@@ -46,9 +46,7 @@ export const drained = () => new Promise((resolve) => (outbox.pending.length ? w
 
 export const busy = () => Boolean(flight || wanted || destination || outbox.pending.length);
 
-/** Show a screen. A crowded server may send none, and a table's numbers are then stale until the page asks again. */
 export async function show(text) {
-  if (!text) return void (byId("grid") && screen().classList.add("stale"));
   markup = text;
   emit("swapping");
   await htmx.swap({ text, target: byId("app"), sourceElement: byId("app"), swap: "innerMorph" });

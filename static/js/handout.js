@@ -1,3 +1,3 @@
 const parts = document.getElementById("parts");
-parts.addEventListener("change", () => parts.submit());
+parts.addEventListener("change", () => parts.requestSubmit());
 document.getElementById("print").addEventListener("click", () => print());

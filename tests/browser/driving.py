@@ -21,7 +21,8 @@ def settle(page):
     """Wait until the page has nothing more to send or fetch."""
     page.evaluate(
         """async () => {
-            const { busy } = await import(new URL("channel.js", document.querySelector("[src$='/main.js']").src));
+            const main = document.querySelector("[src$='/main.js'], [data-src$='/main.js']");
+            const { busy } = await import(new URL("channel.js", new URL(main.src || main.dataset.src, main.baseURI)));
             while (document.getElementById("unloaded") || busy()) await new Promise((done) => setTimeout(done, 5));
         }"""
     )

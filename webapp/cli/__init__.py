@@ -17,6 +17,10 @@ def main() -> None:
             from webapp.cli import exercises
 
             exercises.run(arguments[1:])
+        elif arguments[:1] == ["pack"]:
+            from webapp.cli import pack
+
+            pack.run(arguments[1:])
         else:
             from webapp.cli import serve
 

@@ -20,6 +20,7 @@ from webapp.files.export import table_file
 from webapp.model import compiled
 from webapp.model.errors import InputError
 from webapp.store.database import DiskFull, InUseError
+from webapp.takehome import routes as takehome
 from webapp.web.app import create_app
 from webapp.web.classroom.addresses import parse_public_url, parse_share_address
 from webapp.web.classroom.opening import open_classroom
@@ -59,6 +60,7 @@ def run(arguments: list[str]) -> None:
 def _serve(app: Flask, lab: Lab, options: argparse.Namespace, public_url: str, share_address: Address) -> None:
     bound = bind("127.0.0.1", options.port)
     compiled.warm()
+    app.register_blueprint(takehome.blueprint)
     room = open_classroom(app)
     if options.file:
         _open_file(lab, options.file)

@@ -1,0 +1,1 @@
+"""The take-home page: this same app in one HTML file, run by Pyodide."""
