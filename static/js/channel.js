@@ -110,7 +110,7 @@ async function deliver(batch) {
   outbox.remove(batch);
   if (status !== 200 || to !== path) refresh();
   // Without a new screen, the last one takes back what the page drew for a refused edit.
-  if (to === path) await show(status === 200 ? text : markup);
+  if (to === path && text) await show(status === 200 ? text : markup);
   for (const entry of batch) outbox.tell(entry, status === 200 ? problems[entry.edit.id] : text);
   // A class's own screens hear from the stream when to ask.
   if (to === path && !text && !path.startsWith("/class/")) putOff();
