@@ -1,9 +1,13 @@
 import re
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.benchmarks.tables import as_table, generate
 from tests.browser.driving import PHONE, open_example, rate, set_decimals, settle
+from webapp.files.export import table_file
+from webapp.model.method import PRESETS
 
 LAPTOP = {"viewport": {"width": 1366, "height": 657}}
 OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll("#grid, .panel")]
@@ -86,3 +90,13 @@ def test_a_plot_follows_edits_and_the_class_sees_it(server, page, visit):
     page.get_by_label("Percent").fill("many")
     page.keyboard.press("Enter")
     expect(page.locator("#plot")).to_contain_text("The percentage")
+
+
+def test_a_map_of_shrunk_similarities_shows_every_digit(server, visit, visitor):
+    person = visitor(server.link)
+    person.load(table_file(as_table(generate(60, 40, 1200, seed=1), method=PRESETS["real-data"])), "table.json")
+    page = visit(server.link, **LAPTOP)
+    page.goto(urljoin(server.link, f"{person.path}?panel=similarity"))
+    expect(page.locator("#similarity a").first).to_have_text(re.compile(r"\.\d{4}"))
+    assert page.locator("#similarity td").evaluate_all("all => all.every((td) => td.scrollWidth <= td.clientWidth)")
+    assert "similarity" not in page.evaluate(OVERFLOWING)
