@@ -196,6 +196,7 @@ def test_a_table_may_have_any_number_of_blank_cells_but_not_export_them_all(inst
     for path in ("download/table", "download/predictions?all"):
         reply = instructor.http.get(f"{instructor.path}/{path}")
         assert "needs all 36,000,000 cells, and the limit is 25,000,000" in reply.text
+        assert path not in instructor.get("export")
     assert instructor.get("download/predictions").splitlines()[1].endswith(",4,train,4,4,4")
 
 

@@ -9,6 +9,7 @@ from jinja2.bccache import Bucket
 
 from webapp.examples import EXAMPLES
 from webapp.files.reader import MAX_BYTES
+from webapp.model.limits import MAX_CELLS
 from webapp.page import equations
 from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene
@@ -42,7 +43,7 @@ TEMPLATES = Environment(
     auto_reload=False,
     bytecode_cache=CompiledTemplates(str(Path(__file__).parent / "__pycache__")),
 )
-TEMPLATES.globals.update(eq=equations, units=UNITS, static=STATIC, megabytes=MAX_BYTES >> 20)
+TEMPLATES.globals.update(eq=equations, units=UNITS, static=STATIC, megabytes=MAX_BYTES >> 20, most_cells=MAX_CELLS)
 
 
 def context(scene: Scene) -> dict[str, object]:
