@@ -139,7 +139,11 @@ def _column_number(columns: Sequence[Column], name: str) -> int:
     found = (
         [column for column in columns if column.heading == name]
         or [column for column in columns if folded(column.heading) == wanted]
-        or [column for column in columns if folded(column.heading).endswith((f"[{wanted}]", f" - {wanted}"))]
+        or [
+            column
+            for column in columns
+            if folded(column.heading).endswith((f"[{wanted}]", f" - {wanted}", f" {wanted}?"))
+        ]
         or [column for column in columns if wanted.removeprefix("column ") == str(column.number)]
     )
     if len(found) > 1:

@@ -47,7 +47,7 @@ def _find_names(draft: Draft) -> None:
     rest = [column for column in columns if column not in ids + headed]
     start = next((column.number for column in rest if column.like_ratings or _answers(column, rest)), np.inf)
     texts = [each for each in rest if each.number < start and each.texts and each.kind in ("", "rating")]
-    texts = [each for each in texts if not each.numeric and (each is columns[0] or 2 * each.distinct > each.filled)]
+    texts = [each for each in texts if not each.numeric and (each.filled < 3 or 2 * each.distinct > each.filled)]
     texts.sort(key=lambda column: column.filled == 1)  # A lone word labels the side of the table.
     named = [column for column in headed if not is_id(column.heading)]
     named = [column for column in named if column.kind == named[0].kind]
@@ -159,7 +159,9 @@ def _margins(labels: list[str], lines: Matrix) -> dict[int, tuple[str, bool]]:
             found[place] = "comes after a margin, so it may sum up the ratings too.", bool(fine)
         elif outermost and _near(line, mean, 0.05 if label else 0.5) and (fine or (not label and any(labels))):
             found[place] = "has the averages of the others, so it may not hold ratings.", not others_fine
-        elif outermost and any(_near(line, each, 0) for each in (counts, np.nansum(others, axis=0))):
+        elif (
+            outermost and others.size > 11 and any(_near(line, each, 0) for each in (counts, np.nansum(others, axis=0)))
+        ):
             found[place] = "has the counts or sums of the others, so it may not hold ratings.", True
         elif 2 * fine > np.sum(~np.isnan(line)) > 2 and len(others) > 2 and not others_fine:
             found[place] = "has finer values than the rest, so they may not be ratings.", True

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -41,7 +40,7 @@ class Structure:
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.lines = draft, min(len(draft.body), _SAMPLE)
-        self.count = cache(self._count)
+        self._counts: dict[Key, int] = {}
         self.usable = [
             column
             for column in draft.undecided()
@@ -58,12 +57,12 @@ class Structure:
         self.user, self.movie = self._headed_keys()
         self.fits = self._likeliest() if self.lines else []
 
-    def _count(self, key: Key) -> int:
+    def count(self, key: Key) -> int:
         """Return how many different lines some columns tell apart."""
-        mixed = np.zeros(self.lines, np.int64)
-        for column in key:
-            mixed = mixed * 1_000_003 + column.codes[:_SAMPLE]
-        return len(np.unique(mixed))
+        if key not in self._counts:
+            cells = (column.codes[:_SAMPLE].tolist() for column in key)
+            self._counts[key] = len(set(zip(*cells, strict=True))) or 1
+        return self._counts[key]
 
     def follows(self, column: Content, key: Key) -> bool:
         """Say whether a column only describes a key, as a year does a movie."""
@@ -169,7 +168,8 @@ def is_list(found: Structure) -> bool:
     in_runs = lines > 5 and any(np.count_nonzero(np.diff(key.codes)) < key.distinct for key in keys)
     repeats = lines - found.count(fit.user + fit.movie)
     telling = not small or (others < 4 and (by_chance - 3 * repeats > 4 or (in_runs and not named and not repeats)))
-    possible = not named and others < 2 and keys == found.usable[:2] and fit.rating.filled == len(draft.body)
+    complete = fit.rating.filled == len(draft.body) and not (repeats and small > 1)
+    possible = complete and not (named or draft.contents[0].kind == "time") and others < 2 and keys == found.usable[:2]
     if (telling or possible) and (named or (small and (draft.header or others or not telling))):
         offers = draft.offer("It has one rating a line", shape="list"), draft.offer("It is a grid", shape="grid")
         cause = f"The file could be a small grid, or a list with {_told(draft, fit)}."

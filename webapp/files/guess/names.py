@@ -41,11 +41,13 @@ def of_lines(draft: Draft, columns: list[Content], lone_name: str) -> Names:
         return Names([lone_name], np.zeros(len(draft.body), np.intp))
     named = any(column.words for column in columns)
     ids = [each for each in columns if is_id(each.heading) or (named and not each.words and each.kind in ("", "id"))]
-    keys = np.zeros(len(draft.body), np.int64)
-    for column in [column for column in ids if column.filled == len(column.codes)] or columns:
-        keys = keys * len(draft.sheet.words) + draft.sheet.codes[draft.body, column.number - 1]
-        _, firsts, keys = np.unique(keys, return_index=True, return_inverse=True)
-    rows = draft.body[np.sort(firsts)]
+    keys, *more = draft.cells([column for column in ids if column.filled == len(column.codes)] or columns).T
+    for codes in more:
+        keys = np.unique(keys.astype(np.int64) << 32 | codes, return_inverse=True)[1]
+    first_lines = np.full(keys.max() + 1, len(keys))
+    np.minimum.at(first_lines, keys, np.arange(len(keys)))
+    firsts = np.sort(first_lines[first_lines < len(keys)])
+    rows = draft.body[firsts]
     labels = _joined(draft, ids, rows)
     names = _joined(draft, [column for column in columns if column not in ids], rows)
     names = [name or label for name, label in zip(names, labels, strict=True)]
@@ -58,7 +60,7 @@ def of_lines(draft: Draft, columns: list[Content], lone_name: str) -> Names:
             first_of.setdefault(identity, place)
     order = {identity: place for place, identity in enumerate(first_of)}
     places = np.array([order.get(identity, -1) for identity in identities], np.intp)
-    lines = places[np.argsort(np.argsort(firsts))][keys]
+    lines = places[np.searchsorted(firsts, first_lines)[keys]]
     spellings = ((names[first_of[key]], name) for key, name in zip(identities, names, strict=True) if name)
     return Names(
         [names[place] for place in first_of.values()],

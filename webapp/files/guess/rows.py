@@ -148,8 +148,8 @@ def _ask_about_second_table(draft: Draft) -> None:
     cells = draft.sheet.codes[draft.body, :50]
     rated = ~np.isnan(draft.sheet.numbers(cells))
     numeric = 2 * rated.sum(axis=0) > np.count_nonzero(cells, axis=0)
-    numeric[0] = False
     has_ratings, gaps = rated[:, numeric].any(axis=1), np.diff(draft.body) > 1
+    numeric[0] = False  # A second table's corner says nothing.
     has_ratings &= (cells != draft.sheet.codes[draft.header - 1, :50]).any(axis=1) | (not draft.header)
     breaks = has_ratings[:-1] & (~has_ratings[1:] | (gaps & (2 * gaps.sum() < len(gaps))))
     for start in (np.flatnonzero(breaks)[:20] + 1).tolist():

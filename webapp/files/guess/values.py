@@ -125,7 +125,7 @@ def find_scale(draft: Draft, entries: Entries) -> Scale | None:
         return None
     for top in (5, 7) if usual.high > 5 else ():
         beyond = values > top
-        settled = top == 5 or np.unique(values[~beyond]).size > 4
+        settled = top == 5 or (beyond.sum() > 2 and np.unique(values[~beyond]).size > 4)
         for what, places in (("value", values), ("row", entries.rows), ("column", entries.columns)):
             alone = settled and beyond.any() and np.ptp(places[beyond]) == 0
             if alone and (what == "value" or (draft.shape == "grid" and places.max() > 2)):
@@ -136,12 +136,13 @@ def find_scale(draft: Draft, entries: Entries) -> Scale | None:
 
 def usual_scale(values: Vector) -> Scale | None:
     """Return the first usual scale that holds every value."""
-    scales = (Scale(low, high, min(low, _step(values))) for low, high in USUAL_SCALES)
+    step = _step(values)
+    scales = (Scale(low, high, min(low, step)) for low, high in USUAL_SCALES)
     return next((scale for scale in scales if not scale.outside(values).any()), None)
 
 
 def _step(values: Vector) -> float:
-    return 0.5 if np.any(values % 1 == 0.5) else 1
+    return 0.5 if np.any(values - np.floor(values) == 0.5) else 1
 
 
 def _holding(values: Vector) -> Scale | None:
