@@ -16,7 +16,7 @@ function measure() {
   return {
     width: size(".head .title").width,
     height: size(".rows .row").height,
-    across: grid().clientWidth - size(".head .name").width - (size(".head .bias")?.width ?? 0),
+    across: grid().clientWidth - size(".head .name").width - (size(".head .bias")?.width ?? 0) * grid().querySelectorAll(".head .bias").length,
     down: grid().clientHeight - size(".head").height - (size(".foot")?.height ?? 0),
   };
 }

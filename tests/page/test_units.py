@@ -18,7 +18,7 @@ from webapp.page.screen import Frame, table_screen
 from webapp.page.view import View
 
 # A predictor that is off until asked for needs a method here that switches it on.
-METHODS = [PRESETS["lecture"]]
+METHODS = [PRESETS["lecture"], replace(PRESETS["lecture"], factors=2)]
 
 
 @pytest.fixture(params=UNITS)
@@ -29,7 +29,6 @@ def scene(request):
     return replace(Scene.of(table, evaluate(table.ratings, table.scale, method), view), links=True)
 
 
-@pytest.mark.xfail(strict=True, reason="The page has no unit for the factors.")
 def test_the_page_has_the_models_predictors_in_their_order():
     assert tuple(UNITS) == get_args(Predictor)
 

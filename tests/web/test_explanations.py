@@ -11,7 +11,7 @@ from tests.harness import cell, part, words
 from webapp.examples import EXAMPLES
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import evaluate
-from webapp.model.method import FACTOR_OPTIONS, OPTIONS, PRESETS, Method
+from webapp.model.method import OPTIONS, PRESETS, Method
 from webapp.model.ratings import Ratings
 from webapp.model.table import Table
 from webapp.page.lesson import STEPS
@@ -21,7 +21,15 @@ from webapp.page.scene import Scene
 from webapp.page.screen import Frame, table_screen
 from webapp.page.view import View
 
-NUMBERS = {"k": [1, 1, 2, 9], "min_shared": [1, 2]}
+NUMBERS = {
+    "k": [1, 1, 2, 9],
+    "min_shared": [1, 2],
+    "factors": [0, 1, 2, 7],
+    "step": [0.05, 0.05, 1e9],
+    "factor_penalty": [0, 0.1],
+    "rounds": [20, 30],
+    "factor_seed": [0, 1],
+}
 
 
 @st.composite
@@ -34,7 +42,6 @@ def tables(draw):
     options = {
         name: draw(st.sampled_from(getattr(kind, "__args__", NUMBERS.get(name, [0, 0, 2.5]))))
         for name, kind in OPTIONS.items()
-        if name not in FACTOR_OPTIONS
     }
     options["rank"] = "positive" if options["combine"] == "ratings" else options["rank"]
     method = draw(st.sampled_from([Method(**options), Method(**options), PRESETS["lecture"]]))
@@ -42,12 +49,16 @@ def tables(draw):
     return Table("T", tuple("ABCDEFG"[:users]), tuple("stuvwxyz"[:movies]), ratings, method=method)
 
 
+def working(evaluation):
+    return [name for name in evaluation.predictors if evaluation.fit and not evaluation.problem(name)]
+
+
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(tables())
 def test_the_steps_add_up_to_the_prediction_in_the_grid(table):
     evaluation = evaluate(table.ratings, table.scale, table.method)
     cells = list(itertools.product(*map(range, table.ratings.shape)))
-    for predictor in evaluation.predictors if evaluation.fit else ():
+    for predictor in working(evaluation):
         grid = evaluation.fit.predict(predictor, *np.transpose(cells))
         for place, expected in zip(cells, grid, strict=True):
             steps = prediction(evaluation, evaluation.fit, place, predictor, most_terms=3).steps
@@ -95,7 +106,7 @@ def promised_results(table, evaluation, user, movie):
     fit, rating = evaluation.fit, float(table.ratings.at(user, movie)[0])
     for step in ({"why": "mean"}, {"step": "mean", "shown": 1}):
         yield step, [fit.mean]
-    for predictor in fit.predictors:
+    for predictor in working(evaluation):
         error = rating - fit.predict(predictor, [user], [movie])[0]
         yield {"predictor": predictor}, [] if np.isnan(error) else [error]
         yield {"predictor": predictor, "panel": "train"}, [evaluation.rmse[predictor]["train"]]
@@ -115,8 +126,9 @@ def test_every_screen_holds_true_arithmetic_under_any_method(app, instructor, ta
     views = [{"panel": panel} for panel in ("test", "similarity", "compare", "plots")]
     views += [{"why": why} for why in (f"error.{user}.{movie}", "pair.0.1", "shared-average.0.1", f"recommend.{user}")]
     views += [{"step": step.key, "shown": shown} for step in STEPS for shown in {0, step.covers}]
+    last = data.draw(st.sampled_from(["neighborhood", "factors"]))
     for view in views:
-        checked_results(instructor.get(user=user, movie=movie, **view))
+        checked_results(instructor.get(user=user, movie=movie, predictor=last, **view))
     evaluation = evaluate(table.ratings, table.scale, table.method)
     if evaluation.fit:
         for view, promised in promised_results(table, evaluation, user, movie):

@@ -32,6 +32,10 @@ class Evaluation:
     def predictors(self) -> tuple[Predictor, ...]:
         return predictors(self.method)
 
+    def problem(self, predictor: Predictor) -> str:
+        """Say why a predictor that was fitted predicts nothing, if that is so."""
+        return self.fit.unit(predictor).problem if self.fit else ""
+
     def errors(self, predictor: Predictor) -> Vector:
         """Return rating − prediction for each entry of the ratings."""
         return self.ratings.values - self.predictions[predictor]

@@ -10,6 +10,7 @@ from webapp.model.errors import InputError
 # A larger option would change no result, and might overflow, so it counts as this.
 LARGEST = 10**15
 FACTOR_OPTIONS = ("factors", "factor_target", "step", "factor_penalty", "rounds", "factor_seed")
+SWITCHES = ("factors",)  # the options that turn a predictor on, about which a preset has no opinion
 # The whole numbers that start from 0, and where they end. The others start from 1.
 MOST = {"factors": 200, "rounds": 1000, "factor_seed": 2**32 - 1}
 
@@ -81,7 +82,7 @@ class Method:
     @property
     def preset(self) -> str | None:
         """The name of the preset that computes the same, if there is one. Any number of factors may be on."""
-        options = [option for option in OPTIONS if self.applies(option) and option != "factors"]
+        options = [option for option in OPTIONS if self.applies(option) and option not in SWITCHES]
         for name, preset in PRESETS.items():
             if all(getattr(self, option) == getattr(preset, option) for option in options):
                 return name

@@ -12,7 +12,7 @@ from webapp.examples import EXAMPLES
 from webapp.files.cells import parse_rating, read_block, without_commas
 from webapp.model.errors import InputError
 from webapp.model.limits import check_size
-from webapp.model.method import PRESETS
+from webapp.model.method import PRESETS, SWITCHES
 from webapp.model.ratings import Index, Ratings
 from webapp.model.scale import Scale
 from webapp.model.splits import hold_out_one_per_user, hold_out_percent
@@ -181,7 +181,8 @@ def scale(edit: Request) -> Labeled:
 def preset(edit: Request) -> Labeled:
     if edit.text("preset") not in PRESETS:
         raise InputError("There is no such preset.")
-    return f"use the {edit.text('preset')} preset", Change(method=PRESETS[edit.text("preset")])
+    switches = {option: getattr(edit.document.table.method, option) for option in SWITCHES}
+    return f"use the {edit.text('preset')} preset", Change(method=PRESETS[edit.text("preset")].with_options(switches))
 
 
 def option(edit: Request) -> Labeled:

@@ -8,12 +8,22 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from webapp.model.fit import Predictor
-from webapp.model.ratings import Index, Matrix
+from webapp.model.ratings import Index, Matrix, Vector
+from webapp.model.scale import LARGEST
 from webapp.page.scene import Cell, Scene
 from webapp.page.window import WHOLE_TABLE_CELLS
 from webapp.store.document import Axis
 
 TINTS = 5
+
+
+class Margin(NamedTuple):
+    """A number beside each user, or under each movie."""
+
+    axis: Axis
+    label: str
+    values: Vector  # NaN where there is none
+    opens: bool = False  # a click explains it, as a bias
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,7 @@ class Face:
     errors: bool = True
     tints: bool = True
     biases: tuple[Axis, ...] = ()
+    margins: tuple[Margin, ...] = ()  # after the biases
     test_marks: bool = True
     training_numbers: bool = True  # without them, a training cell has only its tint
     lit: Mapping[Cell, str] = field(default_factory=dict)  # cells that an explanation draws on, with their labels
@@ -48,13 +59,15 @@ class Heading(NamedTuple):
     line: int
     id: int
     name: str
-    bias: str
+    margins: list[str]
     named: bool
 
 
 @dataclass(frozen=True)
 class Grid:
     face: Face
+    user_margins: list[Margin]
+    movie_margins: list[Margin]
     users: list[Heading]
     movies: list[Heading]
     cells: list[list[GridCell]]
@@ -80,7 +93,8 @@ def tint(value: float, full: float) -> str:
 def grid(scene: Scene, rows: Index, columns: Index, face: Face) -> Grid:
     f, scale = scene.numbers, scene.table.scale
     full_tint = 0.4 * (scale.high - scale.low)
-    users, movies = _headings(scene, "user", rows, face), _headings(scene, "movie", columns, face)
+    beside, under = _margins(scene, "user", face), _margins(scene, "movie", face)
+    users, movies = _headings(scene, "user", rows, face, beside), _headings(scene, "movie", columns, face, under)
     ratings, test = scene.table.ratings.at(rows[:, None], columns)
     predictions = _predictions(scene, rows, columns, face)
 
@@ -105,6 +119,8 @@ def grid(scene: Scene, rows: Index, columns: Index, face: Face) -> Grid:
     ]
     return Grid(
         face,
+        beside,
+        under,
         users,
         movies,
         cells,
@@ -123,16 +139,26 @@ def _predictions(scene: Scene, rows: Index, columns: Index, face: Face) -> Matri
     return flat.reshape(shape)
 
 
-def _headings(scene: Scene, axis: Axis, lines: Index, face: Face) -> list[Heading]:
-    fit, names = scene.fit, scene.document.names(axis)
-    biases = (fit.user_bias if axis == "user" else fit.movie_bias) if fit and axis in face.biases else None
+def _margins(scene: Scene, axis: Axis, face: Face) -> list[Margin]:
+    own = [margin for margin in face.margins if margin.axis == axis]
+    if axis not in face.biases:
+        return own
+    fit, unknown = scene.fit, np.full(len(scene.order(axis)), np.nan)
+    return [Margin(axis, "bias", (fit.user_bias if axis == "user" else fit.movie_bias) if fit else unknown, True), *own]
+
+
+def _headings(scene: Scene, axis: Axis, lines: Index, face: Face, margins: list[Margin]) -> list[Heading]:
+    def written(value: float) -> str:
+        return "" if math.isnan(value) else f.signed(value) if abs(value) <= 2 * LARGEST else f.rough(value)
+
+    f, names = scene.numbers, scene.document.names(axis)
     return [
         Heading(
             place,
             line,
             scene.identity(axis, line),
             names[line],
-            "" if biases is None else scene.numbers.signed(biases[line]),
+            [written(margin.values[line]) for margin in margins],
             (axis, line) in face.named,
         )
         for line, place in zip(lines.tolist(), scene.order(axis).places[lines].tolist(), strict=True)

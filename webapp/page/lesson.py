@@ -35,10 +35,14 @@ class CompareSlide(Slide):
         return [name for name, score in self.scores.items() if verdict(score, min(self.scores.values())) == 0]
 
     @property
+    def nouns(self) -> list[str]:
+        return [UNITS[name].noun for name in self.winners]
+
+    @property
     def setbacks(self) -> int:
         """In how many scored cells the last predictor is further off than the baseline."""
         errors, scored = self.evaluation.errors, self.evaluation.ratings.test == (self.set == "test")
-        return int((abs(errors(self.evaluation.predictors[-1])) - abs(errors("baseline")) >= TINY)[scored].sum())
+        return int((abs(errors([*self.scores][-1])) - abs(errors("baseline")) >= TINY)[scored].sum())
 
 
 class RecommendSlide(CompareSlide):
@@ -104,15 +108,21 @@ class Lesson:
         view = replace(scene.view, decimals=max(1, min(scene.view.decimals, DIGITS - scene.whole_digits)))
         self.scene = scene = replace(scene, view=view)
         units = {step.key: OWNERS.get(step.key, UNITS["mean"]) for step in STEPS}
-        on = predictors(scene.method)
-        self.steps = [step for step in STEPS if units[step.key].name in on and step.applies(scene)]
+        evaluation, fit = scene.evaluation, scene.fit
+        problems = {name: evaluation.problem(name) if evaluation else "" for name in predictors(scene.method)}
+        # A predictor with a problem keeps one step, to say so.
+        kept = [step for name in problems for step in UNITS[name].lesson[: 1 if problems[name] else None]]
+        self.steps = [step for step in STEPS if (step in kept or step.key not in OWNERS) and step.applies(scene)]
         keys = [step.key for step in STEPS]
         wanted = keys.index(scene.view.step) if scene.view.step in keys else 0
+        owner = units[keys[wanted]]
+        wanted = keys.index(owner.lesson[0].key) if problems.get(owner.name) else wanted
         self.step = step = next(step for step in STEPS[wanted:] if step in self.steps)
         self.shown = step.covers if scene.view.covers == "off" else min(scene.view.shown, step.covers)
         self.revealed = self.shown == step.covers
-        evaluation, fit, slide = scene.evaluation, scene.fit, step.slide or Slide
-        self.worked = slide(scene, evaluation, fit, step, units[step.key]) if evaluation and fit else None
+        slide, unit = step.slide or Slide, units[step.key]
+        self.problem = problems[unit.name]
+        self.worked = slide(scene, evaluation, fit, step, unit) if evaluation and fit and not self.problem else None
 
     @property
     def source(self) -> str:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from webapp.model.method import Method
 
 MINUS = "−"
+HUGE = 1e12  # only a predictor that is running away gets this far
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,18 @@ class Numbers:
         """Round as one does by hand: a half goes away from zero, and there is no negative zero.
 
         >>> f = Numbers(2)
-        >>> f(3.125), f(-0.001), f(-0.575)
-        ('3.13', '0.00', '−0.58')
+        >>> f(3.125), f(-0.001), f(-0.575), f(-4e60)
+        ('3.13', '0.00', '−0.58', '−4.0e60')
         """
+        if abs(value) >= HUGE:
+            return self.rough(value)
         return f"{value + math.copysign(1e-11, value):z.{self.decimals}f}".replace("-", MINUS)
+
+    @staticmethod
+    def rough(value: float) -> str:
+        """Write a large number in a few characters."""
+        digits, power = f"{value:.1e}".split("e")
+        return f"{digits}e{int(power)}".replace("-", MINUS)
 
     def signed(self, value: float) -> str:
         text = self(value)
@@ -45,7 +54,7 @@ class Numbers:
         >>> Numbers.exact(4.0), Numbers.exact(1234567.5), Numbers.exact(10 / 3)
         ('4', '1234567.5', '3.3333')
         """
-        return Numbers(4)(value).rstrip("0").rstrip(".")
+        return Numbers(4)(value).rstrip("0").rstrip(".") if abs(value) < HUGE else Numbers.rough(value)
 
     @staticmethod
     def score(value: float) -> str:

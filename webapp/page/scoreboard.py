@@ -1,4 +1,4 @@
-"""The three predictors' scores."""
+"""The predictors' scores."""
 
 from dataclasses import dataclass
 
@@ -20,6 +20,7 @@ class Card:
     predictor: Predictor
     test: Score
     train: Score
+    problem: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ def scoreboard(scene: Scene) -> Scoreboard:
     if scene.result is None:
         nothing = Score(None, None, 0, 0)
         return Scoreboard([Card(predictor, nothing, nothing) for predictor in predictors(scene.table.method)], False)
-    rmse = scene.result.evaluation.rmse
+    evaluation = scene.result.evaluation
+    rmse = evaluation.rmse
     before = rmse | (scene.result.before or {})  # a predictor that was just switched on has not moved
     longest = max(value or VISIBLE for scores in rmse.values() for value in scores.values())
 
@@ -53,6 +55,7 @@ def scoreboard(scene: Scene) -> Scoreboard:
             predictor,
             score(rmse[predictor]["test"], rmse["mean"]["test"], before[predictor]["test"]),
             score(rmse[predictor]["train"], rmse["mean"]["train"], before[predictor]["train"]),
+            evaluation.problem(predictor),
         )
         for predictor in rmse
     ]

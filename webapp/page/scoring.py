@@ -86,17 +86,18 @@ def worked_rmse(
 def comparison(evaluation: Evaluation, most: int) -> list[Contest]:
     """List the test cells, or those where the neighborhood did worst against the baseline."""
     ratings, entries = evaluation.ratings, np.flatnonzero(evaluation.ratings.test)
-    errors = {predictor: evaluation.errors(predictor) for predictor in evaluation.predictors}
+    names = [predictor for predictor in evaluation.predictors if not evaluation.problem(predictor)]
+    errors = {predictor: evaluation.errors(predictor) for predictor in names}
     lost = errors["neighborhood"][entries] ** 2 - errors["baseline"][entries] ** 2
 
     def contest(entry: int) -> Contest:
-        misses = np.abs([errors[predictor][entry] for predictor in evaluation.predictors]).round(9)
+        misses = np.abs([errors[predictor][entry] for predictor in names]).round(9)
         return Contest(
             int(ratings.users[entry]),
             int(ratings.movies[entry]),
             ratings.values[entry],
-            [evaluation.predictions[predictor][entry] for predictor in evaluation.predictors],
-            [errors[predictor][entry] for predictor in evaluation.predictors],
+            [evaluation.predictions[predictor][entry] for predictor in names],
+            [errors[predictor][entry] for predictor in names],
             (misses == misses.min()).tolist(),
             [False, *(np.diff(misses) > 0).tolist()],
         )

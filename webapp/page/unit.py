@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from webapp.model.fit import Predictor
+from webapp.model.fit import Fit, Predictor
 from webapp.model.ratings import Index
+from webapp.model.table import Table
+from webapp.page.grid import Margin
 from webapp.page.prediction import Part, Prediction
 from webapp.page.scene import Cell, Scene
 from webapp.page.slide import Step
@@ -24,9 +26,26 @@ class Sources:
 
 
 @dataclass(frozen=True)
+class Switch:
+    """How a predictor that is off until asked for is turned on."""
+
+    label: str
+    option: str  # which is 0 while it is off
+    value: Callable[[Table], int]
+    look: str  # what the view then shows
+
+
+@dataclass(frozen=True)
 class Unit:
     name: Predictor
     title: str
     parts: Callable[[Prediction], Iterable[Part]]  # the amounts that add up to a prediction
     sources: Callable[[Scene, Prediction, Index, Index], Sources]  # only the given rows and columns need be lit
     lesson: tuple[Step, ...]
+    margins: Callable[[Fit], tuple[Margin, ...]] = lambda fit: ()  # in the grid, while it is the chosen predictor
+    switch: Switch | None = None
+    singular: str = ""  # what a sentence calls it, if its name is a plural
+
+    @property
+    def noun(self) -> str:
+        return self.singular or self.name

@@ -44,6 +44,7 @@ def explain(scene: Scene, rows: Index, columns: Index) -> Why:
     evaluation, fit = scene.evaluation, scene.fit
     if evaluation is None or fit is None:
         return Why("welcome")
+    problem = evaluation.problem(scene.view.predictor)
     match scene.subject:
         case ("mean", _):
             return Why("mean", worked_mean(fit), shares_of_mean(fit, rows, columns))
@@ -64,8 +65,10 @@ def explain(scene: Scene, rows: Index, columns: Index) -> Why:
             pair = worked_pair(fit, first, second, scene.numbers, scene.most_rows)
             named = (scene.compared, first), (scene.compared, second)
             return Why("pair", pair, Sources({**pair.entries()}, named))
-        case ("recommend", [row]):
+        case ("recommend", [row]) if not problem:
             return Why("recommend", _recommendations(scene, evaluation, fit, row), Sources(named=(("user", row),)))
+    if problem:
+        return Why("problem", problem)
     if scene.cell is None:
         return Why("welcome")
     if (scene.view.user, scene.view.movie) in scene.hidden:

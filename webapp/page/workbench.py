@@ -10,6 +10,7 @@ from webapp.model.ratings import Index
 from webapp.page import plots, refits
 from webapp.page.grid import Face, Grid, grid, scrolled_window
 from webapp.page.heatmap import Heatmap, heatmap
+from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene
 from webapp.page.scoreboard import Scoreboard, scoreboard
 from webapp.page.scoring import Contest, Set, WorkedRmse, comparison, worked_rmse
@@ -37,6 +38,11 @@ class Workbench:
             return scene.view.panel
         return "why" if scene.cell or not scene.scored_count else "test"
 
+    @property
+    def problem(self) -> str:
+        """Why the chosen predictor predicts nothing, if that is so."""
+        return self._evaluation.problem(self.scene.view.predictor)
+
     @cached_property
     def why(self) -> Why:
         return explain(self.scene, self.rows, self.columns) if self.panel == "why" else Why("")
@@ -53,6 +59,7 @@ class Workbench:
         face = Face(
             scene.view.predictor,
             biases=("user", "movie") if everything else (),
+            margins=UNITS[scene.view.predictor].margins(scene.fit) if scene.fit else (),
             training_numbers=everything,
             lit=lit,
             named=sources.named,
@@ -92,6 +99,8 @@ class Workbench:
         view = self.scene.view
         if view.plot in refits.REFITS:
             return refits.drawn(self.scene)
+        if self.problem:
+            return self.problem
         work = plots.error_spread if view.plot == "errors" else plots.predicted_against_rated
         return work(self._evaluation, view.predictor)
 

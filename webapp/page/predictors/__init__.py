@@ -3,10 +3,10 @@
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit, Predictor
 from webapp.page.prediction import Prediction
-from webapp.page.predictors import baseline, mean, neighborhood
+from webapp.page.predictors import baseline, factors, mean, neighborhood
 from webapp.page.scene import Cell
 
-UNITS = {unit.name: unit for unit in (mean.UNIT, baseline.UNIT, neighborhood.UNIT)}
+UNITS = {unit.name: unit for unit in (mean.UNIT, baseline.UNIT, neighborhood.UNIT, factors.UNIT)}
 
 
 def prediction(evaluation: Evaluation, fit: Fit, cell: Cell, predictor: Predictor, most_terms: int) -> Prediction:
