@@ -120,9 +120,13 @@ def test_an_archive_is_refused_for_its_unpacked_size(monkeypatch, member):
     ("lines", "message"),
     [
         ([f"{user},Up,4" for user in range(10_001)], "10,001 users"),
-        ([f"{number},{number},4" for number in range(5001)], "25,010,001 cells"),
         (["x" * 201 + ",Up,4"], "201 characters"),
     ],
 )
 def test_a_table_past_a_limit_is_not_made(lines, message):
     assert message in question_of("\n".join(["user,movie,rating", *lines])).cause
+
+
+def test_a_list_may_span_more_cells_than_a_grid_can():
+    lines = [f"user {number},movie {number},4" for number in range(5001)]
+    assert reading_of("\n".join(["user,movie,rating", *lines])).table.ratings.shape == (5001, 5001)
