@@ -5,7 +5,7 @@ import { isOpen, openDialog } from "./dialogs.js";
 import { emit, isStudent, on, screen } from "./dom.js";
 import { open, rate, toggleTest } from "./editor.js";
 import { aim, grid, hasFocus, move, selection } from "./grid.js";
-import { advance, inLesson, toggleLesson } from "./lesson.js";
+import { advance, inLesson, keyed, toggleLesson } from "./lesson.js";
 import { dismissNote } from "./refusals.js";
 import { destination, look, path, view } from "./view.js";
 
@@ -45,6 +45,7 @@ function action({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
     const turn = TURNS[key] ?? (hasFocus() ? 0 : ARROW_TURNS[key]);
     if (turn && !(key === " " && target.matches("button"))) return () => advance(turn);
   }
+  if (letter === "a" && keyed("A")) return () => keyed("A").click();
   if (letter === "p") return toggleLesson;
   if (key === "?") return () => openDialog("/keys");
   if (key === "/") return () => openDialog(`${path}/find`);
@@ -61,7 +62,7 @@ function action({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
 
 on("keydown", (event) => {
   const { key, target } = event;
-  if (!key || !grid() || isOpen() || target.matches("#app :is(input, textarea)")) return;
+  if (!key || !(grid() || inLesson()) || isOpen() || target.matches("#app :is(input, textarea)")) return;
   // A list keeps its own keys, but in the lesson only those that a clicker does not need.
   if (target.matches("select") && (!inLesson() || /^(ArrowUp|ArrowDown|Enter|\d)$/.test(key))) return;
   const act = action(event);

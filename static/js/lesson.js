@@ -10,6 +10,9 @@ let fromLearn = false;
 
 export const inLesson = () => view.has("step");
 
+/** Return the button through which a class activity takes over a key, if one does. */
+export const keyed = (name) => document.querySelector(`[data-key="${name}"]`);
+
 export function toggleLesson() {
   const learning = view.get("mode") === "learn";
   if (inLesson()) place = { step: view.get("step"), shown: view.get("shown") ?? "" };
@@ -46,6 +49,7 @@ on("screen", () => {
 
 /** Lift the next cover or go to the next step, or with -1 do the reverse. */
 export function advance(direction) {
+  if (direction > 0 && keyed("Page Down")) return keyed("Page Down").click();
   const steps = screen().dataset.steps?.trim().split(" ").map((step) => step.split(":"));
   if (!steps) return document.addEventListener("screen", () => inLesson() && advance(direction), { once: true });
   const stops = steps.flatMap(([step, covers]) =>

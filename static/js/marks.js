@@ -36,6 +36,6 @@ on("focusin", link);
 
 // A student's own row stands out on the screen that everyone shares.
 on("screen", () => {
-  const mine = (document.body.dataset.mine = screen().dataset.mine ?? document.body.dataset.mine);
+  const mine = byId("own-row")?.dataset.mine;
   document.querySelectorAll("[data-row]").forEach((row) => row.classList.toggle("mine", row.dataset.row === mine));
 });

@@ -1,12 +1,20 @@
-// The projector window has no keys of its own. It passes them to the shared window, and keeps up with its panels.
+// The projector window has no keys of its own. It passes them to the shared window.
 
-import { byId, on, screen } from "./dom.js";
+import { closeDialog } from "./dialogs.js";
+import { on, screen } from "./dom.js";
+import { inLesson, keyed, toggleLesson } from "./lesson.js";
 
-const KEYS = /^(Page(Up|Down)|Arrow(Left|Right)| |[pq])$/i;
+const KEYS = /^(Page(Up|Down)|Arrow(Left|Right)| |[apq])$/i;
+const ONWARD = ["PageDown", "ArrowRight", " "];
 const relay = new BroadcastChannel("projector keys");
 
+// A clicker works whatever that window was left showing, such as the dialog that opened the projector.
 relay.onmessage = ({ data: key }) => {
-  if ("followed" in screen().dataset) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  if (!("followed" in screen().dataset)) return;
+  document.activeElement?.blur();
+  closeDialog();
+  if (ONWARD.includes(key) && !inLesson()) keyed("Page Down") ? keyed("Page Down").click() : toggleLesson();
+  else document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 };
 
 if (document.body.matches(".projector")) {
@@ -14,13 +22,5 @@ if (document.body.matches(".projector")) {
     if (!KEYS.test(event.key) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     relay.postMessage(event.key);
-  });
-
-  let before = {};
-  on("swapping", () => (before = { ...screen().dataset }));
-  on("screen", () => {
-    const { panel, subject } = screen().dataset;
-    if (before.subject && before.subject !== subject) byId("why")?.scrollIntoView({ block: "nearest" });
-    else if (before.panel && before.panel !== panel) byId("scoring")?.scrollIntoView({ block: "nearest" });
   });
 }

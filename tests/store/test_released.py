@@ -70,7 +70,7 @@ def test_a_student_comes_back_to_their_copy_their_guess_and_their_row(server, vi
     student.edit("undo")
     assert cell(student.get(), 1, 1).startswith("3,")
 
-    revealed = words(student.get("/class/guess"))
+    revealed = words(student.get("/class/follow"))
     assert "You guessed 5" in revealed and "3.67" in revealed and "1.6500" in revealed
 
     instructor.path = CLASS

@@ -1,14 +1,22 @@
-import re
+import json
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import numpy as np
 import pytest
 
 from tests.harness import cell, part, scores, words
-from webapp.web.classroom import limits
+from webapp.model.scale import Scale
+from webapp.store.change import Change, apply
+from webapp.store.document import Document, Lines
+from webapp.web import fits
+from webapp.web.app import close_app, create_app
+from webapp.web.classroom import limits, sharing
 from webapp.web.classroom.addresses import unlikeliness
 from webapp.web.classroom.names import friendly_name
+from webapp.web.classroom.rate import empty_table, rated
 
 
 def screens(response):
@@ -32,11 +40,6 @@ def rate(instructor, join):
         return student.send(*edits, path="/class/rate")
 
     return give
-
-
-def guess(student, cell_key, text):
-    round_id = re.search(r"round=(\w+)", student.get("/class/guess"))[1]
-    return student.send({"round": round_id, "cell": cell_key, "text": text}, path="/class/guess")
 
 
 def test_followers_see_the_shared_window_and_no_other(instructor, join, link, visitor):
@@ -89,6 +92,7 @@ def test_copies_are_limited_in_number_size_and_rate(instructor, join):
     student = join()
     for _ in range(limits.COPIES_EACH):
         student.act("/class/copies")
+        student.rate(0, 0, "1")
     assert "at most 10,000 cells" in student.edit("paste", user=0, movie=0, text=("1\t" * 100 + "1\n") * 101)[0]
     assert student.http.post(student.path, data={"edits": "x" * 200_000}).status_code == 413
     student.act("/class/copies")
@@ -101,28 +105,80 @@ def test_copies_are_limited_in_number_size_and_rate(instructor, join):
     assert "at most 10,000 cells" in other.notice
 
 
-def test_one_rating_is_held_out_from_the_third_on_and_stays_the_same(instructor, join, rate):
+def test_one_of_all_a_students_ratings_is_held_out_from_the_third_on(instructor, join, rate):
     student = join()
     rate(student, "4", "2")
     assert instructor.csv().splitlines()[1] == "Otter,4,2,,"
     rate(student, None, None, "5")
+    assert instructor.csv().count("*") == 1
+    rate(student, None, None, None, "3")
     held = [value.endswith("*") for value in instructor.csv().splitlines()[1].split(",")]
-    assert sum(held) == 1
     rate(student, "1", "1", "1", "1")
-    rate(join(), "3", "3", "3", "3")
-    assert [value.endswith("*") for value in instructor.csv().splitlines()[1].split(",")] == held
+    assert [value.endswith("*") for value in instructor.csv().splitlines()[1].split(",")] == held and sum(held) == 1
     rate(student, "", "")
     assert instructor.csv().splitlines()[1] == "Otter,,,1,1"
+
+
+def test_a_movie_at_the_end_of_the_list_is_held_out_as_often_as_one_at_its_start():
+    table = empty_table("\n".join("ABCDEF"), Scale(1, 5, 1))
+    document = Document("a1", "", "", 0, table, Lines.numbered(0), Lines.numbered(6))
+    for user in range(120):
+        for movie in range(6):
+            document, _ = apply(document, Change(rated(document, user, {movie: 3}, False), {user: str(user)}))
+    ratings = document.table.ratings
+    assert sorted(ratings.users[ratings.test]) == list(range(120))
+    assert min(np.bincount(ratings.movies[ratings.test], minlength=6)) >= 10
+
+
+def test_reopened_rating_keeps_the_instructors_test_marks(instructor, join, rate):
+    student = join()
+    rate(student, "4", "2", "5")
+    instructor.act("/activities/rate/close")
+    instructor.send(*({"kind": "hold", "user": 0, "movie": movie, "test": movie < 2} for movie in range(3)))
+    instructor.act("/activities/rate/reopen")
+    rate(student, "1", None, None, "3")
+    rate(join(), "3", "3", "3")
+    first, second = instructor.csv().splitlines()[1:]
+    assert first == "Otter,1*,2*,5,3" and second.count("*") == 1
+
+
+def test_rating_does_not_reopen_on_a_deleted_table(instructor, join, rate):
+    instructor.act("/activities/rate/close")
+    instructor.act(f"{instructor.path}/delete")
+    assert "has been deleted" in instructor.refusal("/activities/rate/reopen")
+
+
+def test_a_movie_that_was_passed_over_gets_a_prediction_but_one_still_to_come_does_not(instructor, join, rate):
+    student = join()
+    rate(student, "4", None, "4")
+    rate(join(), "2", "3", "2", "3")
+    instructor.get()
+    screen = student.get("/class/rate")
+    assert "The class predicts" in part(screen, "movie-1") and "predicts" not in part(screen, "movie-3")
+    instructor.act("/activities/rate/close")
+    assert "The class predicts" in part(student.get("/class/rate"), "movie-3")
+
+
+def test_a_student_finds_their_own_row_on_follow_though_it_is_out_of_sight(instructor, join, rate):
+    students = [join() for _ in range(14)]
+    for student in students:
+        rate(student, "1", "1")
+    rate(students[-1], "5", "", "2")
+    instructor.act("/activities/rate/close")
+    followed = students[-1].get("/class/follow")
+    assert "Your row, Robin Alien 5 Up – Heat 2 Coco –" in words(followed) and followed.count("Robin") == 1
+    assert "Your row, Otter" in students[0].get("/class/follow")
 
 
 def test_a_student_sees_what_is_predicted_for_a_movie_not_seen_and_why(instructor, join, rate):
     student = join()
     rate(student, "4", "")
     rate(join(), "2", "3")
+    instructor.get()
     assert "The class predicts 4.00 for you." in words(student.get("/class/rate"))
     assert "Otter's bias +1.00" in words(student.get("/class/rate", movie=1))
-    summary = part(instructor.get(), "rating")
-    assert "2 students, 3 ratings" in summary and "Alien 3.00 from 2" in summary and "Falcon 2 ratings" in summary
+    summary = part(instructor.get(), "rating") + words(instructor.get("/class/follow"))
+    assert "2 students, 3 ratings" in summary and "Alien 3.00" in summary and "Falcon 2 ratings" in summary
 
 
 def test_only_a_student_fills_their_row_until_rating_closes(instructor, join, rate):
@@ -148,117 +204,6 @@ def test_the_instructors_undo_never_takes_back_a_students_rating(instructor, joi
     assert instructor.csv().splitlines()[1] == "Otter,4,,,,5"
 
 
-def test_nothing_that_a_student_can_get_depends_on_a_hidden_rating(instructor, join):
-    seen = []
-    for value in ("1", "5"):
-        instructor.rate(5, 4, value)
-        early, late = join(), join()
-        early.act("/class/copies")
-        early.get()
-        instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4", "2.0"])
-        late.act("/class/copies")
-        pages = [words(early.get("/class/guess"))]
-        for view in (
-            {},
-            {"user": 5, "movie": 4},
-            {"panel": "compare"},
-            {"panel": "plots"},
-            {"step": "root", "shown": 1},
-        ):
-            pages.append(words(instructor.get(**view)).partition("Present")[2])
-            pages += [words(early.get("/class/follow")), words(early.get(**view)), words(late.get(**view))]
-        paths = (
-            "download/table",
-            "download/file",
-            "download/predictions?all",
-            "handout/solution",
-            "plots/neighbors",
-            "find",
-        )
-        pages += [words(student.get(path)) for student in (early, late) for path in paths]
-        assert "guessing" in early.rate(5, 4, value)[0] and "guessing" in early.edit("scale", low=1, high=4, step=1)[0]
-        seen.append([re.sub(r"\d+ joined.*", "", page) for page in pages])
-        assert early.csv().splitlines()[6] == "F,4,2,5,4,"
-        instructor.act("/activities/guess/end")
-    assert seen[0] == seen[1]
-
-
-def test_the_class_stays_on_its_guess_when_the_shared_window_opens_an_earlier_duplicate(instructor, join):
-    student, guessed = join(), instructor.path
-    instructor.act(f"{guessed}/duplicate")
-    instructor.act(f"/activities/guess/{guessed.rpartition('/')[2]}", cell=["5.4"])
-    assert "The class stays on the table that it is guessing in" in instructor.get()
-    assert cell(student.get(), 5, 4) == "being guessed"
-    assert "guessing" in instructor.refusal("/activities/rate", movies="Up\nHeat", low=1, high=5, step=1)
-    student.act("/class/copies")
-    assert student.csv().splitlines()[6] == "F,4,2,5,4,"
-    instructor.act("/activities/guess/end")
-    assert "The class stays" not in instructor.get()
-    assert cell(student.get("/class/follow"), 5, 4).startswith("4, test")
-
-
-def test_the_reveal_scores_the_class_beside_the_predictors_on_the_same_cells(instructor, join):
-    first, second = join(), join()
-    instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4", "2.0"])
-    assert (
-        guess(first, "5.4", "1")
-        == guess(first, "5.4", "5")
-        == guess(first, "2.0", "2")
-        == guess(second, "5.4", "4")
-        == []
-    )
-    assert guess(second, "0.0", "4") == ["That guess was not saved, because guessing has closed."]
-    assert "2 have guessed" in part(instructor.get(), "guess")
-    instructor.act("/activities/guess/reveal")
-    assert "average guess 1.4577 Mean 0.5000 Baseline 0.8551 Neighborhood 0.9944" in part(instructor.get(), "guess")
-    assert "1.5811 is your RMSE" in words(first.get("/class/guess"))
-    assert "0.0000 is your RMSE" in words(second.get("/class/guess"))
-
-
-def test_fresh_ratings_can_be_drawn_and_at_most_five_are_hidden(instructor, join):
-    student, path = join(), f"/activities/guess/{instructor.table}"
-    assert "one to 5" in instructor.refusal(path, cell=["5.4"] * 6)
-    assert "no longer a test" in instructor.refusal(path, cell=["0.0"])
-    instructor.act(path, fresh="yes")
-    assert "Reveal them first" in instructor.refusal(f"{instructor.path}/duplicate")
-    assert student.get().count("being guessed") == 5 and instructor.csv().count("*") == 10
-
-
-def test_a_test_set_that_is_all_hidden_is_not_called_empty(instructor, join):
-    instructor.act(f"/activities/guess/{instructor.table}", cell=["2.0", "3.1", "4.2", "1.3", "5.4"])
-    followed = join().get()
-    assert "hidden until the reveal" in part(followed, "scoreboard") and "no test cell" not in followed
-    assert "5 of 25" in words(instructor.get()) and "25 ratings" in words(instructor.get(step="ratings"))
-    assert "Hold out 5 ratings as a test" in words(instructor.get(step="test"))
-
-
-def test_neither_the_examples_note_nor_undo_names_a_hidden_rating(instructor, join):
-    student = join()
-    instructor.rate(5, 4, "2")
-    instructor.rate(5, 4, "4")
-    assert "0.6826" in student.get() and "set F, Movie 5 to 4" in instructor.get()
-    instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
-    assert "0.6826" not in student.get() and "set F, Movie 5" not in instructor.get()
-
-
-def test_a_copy_of_the_original_hides_what_is_guessed_in_a_duplicate(instructor, join):
-    student = join()
-    student.act("/class/copies")
-    instructor.act(f"{instructor.path}/duplicate")
-    instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
-    assert student.csv().splitlines()[6] == "F,4,2,5,4,"
-
-
-def test_a_copy_taken_during_a_guess_gets_its_ratings_at_the_reveal(instructor, join):
-    student = join()
-    instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
-    student.act("/class/copies")
-    student.rate(5, 0, "1")
-    assert student.csv().splitlines()[6] == "F,1,2,5,4,"
-    instructor.act("/activities/guess/reveal")
-    assert student.csv().splitlines()[6] == "F,1,2,5,4,4*"
-
-
 def test_a_new_class_has_a_new_code_and_no_students(app, instructor, join):
     student, code = join(), app.extensions["lab"].audience.state.ticket
     student.act("/class/copies")
@@ -268,7 +213,7 @@ def test_a_new_class_has_a_new_code_and_no_students(app, instructor, join):
 
 
 def test_every_student_has_a_name_of_their_own():
-    assert len({friendly_name(number + 1) for number in range(limits.MAX_STUDENTS)}) == limits.MAX_STUDENTS
+    assert len({friendly_name(number + 1) for number in range(9000)}) == 9000
 
 
 def test_wifi_is_offered_before_cable_and_both_before_virtual_networks():
@@ -287,12 +232,25 @@ def test_every_rating_in_a_rush_is_stored_even_when_only_acknowledged(app, instr
     students = [join() for _ in range(6)]
 
     def rate_all(place):
-        return [rate(students[place], *[None] * movie, str((place + movie) % 5 + 1)) for movie in range(4)]
+        edits = [{"id": n, "round": instructor.table, "movie": n, "text": (place + n) % 5 + 1} for n in range(4)]
+        replies = [students[place].http.post("/class/rate", data={"edits": json.dumps([edit])}) for edit in edits]
+        return [(reply.status_code, reply.headers["X-Problems"], reply.text) for reply in replies]
 
     with ThreadPoolExecutor(6) as hall:
-        assert list(hall.map(rate_all, range(6))) == [[[]] * 4] * 6
+        assert list(hall.map(rate_all, range(6))) == [[(200, "{}", "")] * 4] * 6
     rows = dict(line.replace("*", "").split(",", 1) for line in instructor.csv().splitlines()[1:])
     assert rows == {friendly_name(n + 1): ",".join(str((n + movie) % 5 + 1) for movie in range(4)) for n in range(6)}
+
+
+def test_a_student_rates_and_sees_their_own_ratings_while_no_fit_ever_ends(instructor, join, rate, monkeypatch):
+    student, stuck = join(), threading.Event()
+    monkeypatch.setattr(fits, "fitted", lambda *arguments, real=fits.fitted: stuck.wait() and real(*arguments))
+    try:
+        assert rate(student, "4", "2") == rate(student, None, None, "5") == []
+        assert student.http.get("/class/rate").text.count('aria-pressed="true"') == 3
+        assert student.http.get("/class/follow").status_code == 200
+    finally:
+        stuck.set()
 
 
 def test_a_copy_that_was_never_edited_is_taken_afresh(instructor, join):
@@ -303,12 +261,54 @@ def test_a_copy_that_was_never_edited_is_taken_afresh(instructor, join):
     assert student.csv().splitlines()[1].startswith("A,2,")
 
 
-def test_a_students_hidden_rating_does_not_pass_for_not_seen(instructor, join, rate):
+def test_a_copy_that_was_never_edited_neither_counts_nor_hides_one_that_was(instructor, join):
     student = join()
-    rate(student, "4", "2", "5")
-    instructor.act("/activities/rate/close")
-    instructor.act(f"/activities/guess/{instructor.table}", cell=["0.1"])
-    screen = student.get("/class/rate")
-    assert "The class is guessing your rating" in screen and "Otter: 4 ? 5 –" in words(screen)
-    assert screen.count('aria-pressed="true"') == 2 and "your own rating" in student.get("/class/guess")
-    assert "guessing in this table" in instructor.refusal(f"{instructor.path}/delete")
+    student.act("/class/copies")
+    student.rate(0, 0, "1")
+    edited = student.path
+    for _ in range(limits.COPIES_EACH + 1):
+        student.act("/class/copies")
+        assert student.path.startswith("/tables/") and student.path != edited
+    student.act("/class/copies?reuse")
+    assert student.path == edited
+
+
+def test_the_qr_code_follows_the_network_and_remembers_only_a_chosen_address(app, instructor, join, monkeypatch):
+    found = []
+    app.extensions["lab"].audience.sharing.host = sharing.EVERY_ADDRESS  # it is listening already, on loopback alone
+    monkeypatch.setattr(sharing, "network_addresses", lambda: [(address, "made up") for address in found])
+    monkeypatch.setattr(sharing, "LOOK_AGAIN_SECONDS", 0)
+
+    def shown(*addresses):
+        found[:] = addresses
+        return httpx.URL(instructor.share()).host
+
+    assert shown("127.0.0.1") == "127.0.0.1"
+    assert shown("127.0.0.5", "127.0.0.6", "127.0.0.1") == "127.0.0.5"
+    instructor.act(f"/share/{instructor.table}/address", address="127.0.0.6")
+    assert [shown("127.0.0.5", "127.0.0.6"), shown("127.0.0.7"), shown("127.0.0.5", "127.0.0.6")] == [
+        "127.0.0.6",
+        "127.0.0.7",
+        "127.0.0.6",
+    ]
+
+
+def test_students_who_were_not_seen_for_a_term_leave_room_for_others(app, instructor, join, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STUDENTS", 2)
+    monkeypatch.setattr(limits, "COPIES_IN_ALL", 1)
+    old, _ = join(), join()
+    old.act("/class/copies")
+    assert join().path.startswith("/join/")  # the class is full
+    app.extensions["lab"].database.run("UPDATE students SET seen = '2001-01-01' WHERE number = 1")
+    new = join()
+    new.act("/class/copies")
+    assert new.path.startswith("/tables/") and old.csv().startswith("user")
+
+
+def test_the_app_works_with_no_class_at_all(tmp_path):
+    app = create_app(tmp_path, threads=False)
+    client = app.test_client()
+    page = client.get(f"/?key={app.extensions['lab'].keys.launch}", follow_redirects=True).text
+    assert scores(page)[2] == "0.6839" and "open-share" not in page
+    assert not [rule for rule in app.url_map.iter_rules() if rule.rule.startswith(("/share", "/join", "/activities"))]
+    close_app(app)

@@ -54,6 +54,7 @@ class Scene:
     dense: bool = False
     hidden: tuple[tuple[int, int], ...] = ()  # the cells being guessed, by identity
     progress: float = 0  # how much of the running fit is done, from 0 to 1
+    covered: bool = False  # the class is working a number out, so this viewer gets no result
     links: bool = True  # False for a screen that is only watched
 
     def __post_init__(self) -> None:
@@ -110,7 +111,7 @@ class Scene:
 
     @property
     def stale(self) -> bool:
-        return self.result is None or self.result.document.revision < self.document.revision
+        return not self.covered and (self.result is None or self.result.document.revision < self.document.revision)
 
     @property
     def evaluation(self) -> Evaluation | None:
@@ -160,7 +161,7 @@ class Scene:
         """Return a label, for a sentence."""
         return spoken(axis, self.labels[axis][line])
 
-    def cell_name(self, row: int, column: int, length: int | None = None) -> str:
+    def cell_name(self, row: int, column: int) -> str:
         return f"{self.name('user', row)}, {self.name('movie', column)}"
 
     def identity(self, axis: Axis, line: int) -> int:

@@ -62,14 +62,25 @@ MIGRATIONS = [
     INSERT INTO settings SELECT 'rate', json_object(
         'table', json_extract(value, '$.rating_table'), 'open', json_extract(value, '$.rating_open')
     ) FROM settings WHERE name = 'class';
-    INSERT INTO settings SELECT 'guess', json_object(
-        'round', json_extract(value, '$.guess'), 'table', json_extract(value, '$.guess_table'),
+    INSERT INTO settings SELECT 'ask', json_object(
+        'rounds', json_array(json_extract(value, '$.guess')), 'table', json_extract(value, '$.guess_table'),
         'cells', json_extract(value, '$.guess_cells'), 'open', json_extract(value, '$.guess_open')
-    ) FROM settings WHERE name = 'class';
+    ) FROM settings WHERE name = 'class' AND json_extract(value, '$.guess') != '';
     UPDATE settings SET value = json_remove(
-        value, '$.rating_table', '$.rating_open', '$.guess', '$.guess_table', '$.guess_cells', '$.guess_open'
+        value, '$.rating_table', '$.rating_open', '$.guess', '$.guess_table', '$.guess_cells', '$.guess_open',
+        '$.address' -- which may have been only the first one found
     ) WHERE name = 'class';
     CREATE TABLE file_ids (table_id TEXT PRIMARY KEY REFERENCES tables ON DELETE CASCADE, movies TEXT NOT NULL);
+    ALTER TABLE students ADD COLUMN name TEXT NOT NULL DEFAULT '';
+    ALTER TABLE students ADD COLUMN seen TEXT NOT NULL DEFAULT '';
+    UPDATE students SET seen = date('now', 'localtime');
+    CREATE TABLE results (
+        date TEXT NOT NULL, time TEXT NOT NULL, class_number INTEGER NOT NULL, student TEXT NOT NULL,
+        name TEXT NOT NULL, table_name TEXT NOT NULL, skill TEXT NOT NULL, question TEXT NOT NULL,
+        round INTEGER NOT NULL, answer TEXT NOT NULL, right_answer TEXT NOT NULL, correct INTEGER NOT NULL,
+        mistakes TEXT NOT NULL
+    );
+    CREATE INDEX results_by_student ON results (class_number, student);
     """,
 ]
 PRAGMAS = """

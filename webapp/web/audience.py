@@ -28,9 +28,17 @@ class Audience:
         """Say whether a class is watching a table."""
         return False
 
+    def shared_table(self) -> str:
+        """Return the table that the class follows, if there is one."""
+        return ""
+
     def hidden(self, document: Document) -> CellIds:
         """Return the ratings that no screen may show."""
         return ()
+
+    def covers(self, person: str) -> bool:
+        """Say whether a person's screens and exports must give no computed number just now."""
+        return False
 
     def author(self, person: str) -> Author:
         """Return a person as the author of edits to their own tables."""

@@ -11,7 +11,7 @@ from flask import current_app
 
 from webapp.examples import EXAMPLES
 from webapp.model.limits import MAX_REFIT_RATINGS
-from webapp.page.scene import Scene
+from webapp.page.scene import Result, Scene
 from webapp.page.view import View
 from webapp.page.window import Order
 from webapp.store.change import among
@@ -85,19 +85,36 @@ class Lab:
         return _blanked(document, self.audience.hidden(document))
 
     def scene(self, document: Document, view: View, wait: float | None = None) -> Scene:
+        scene = self.unfitted(document, view)
+        if self.audience.covers(document.owner):
+            return replace(scene, covered=True)
+        result = self._latest(scene.document, scene.hidden, wait)
+        if result and result.document.revision > document.revision:
+            scene = self._scene(result.document, view, scene.hidden)
+        users, movies = scene.document.users, scene.document.movies
+        if result and not (result.document.users.same(users) and result.document.movies.same(movies)):
+            result = None
+        return replace(scene, result=result)
+
+    def unfitted(self, document: Document, view: View) -> Scene:
         hidden = self.audience.hidden(document)
-        document = _blanked(document, hidden)
-        fits = self._fits if document.owner == INSTRUCTOR else self._copy_fits
+        return self._scene(_blanked(document, hidden), view, hidden)
+
+    def result(self, scene: Scene) -> Result | None:
+        """Have a scene's table fitted, and return the last fit that is ready, whatever users and movies it has."""
+        return self._latest(scene.document, scene.hidden, 0)
+
+    def _scene(self, visible: Document, view: View, hidden: CellIds) -> Scene:
+        return Scene(visible, view, None, *self.orders(visible, view), _dense(visible, view), hidden)
+
+    def _latest(self, visible: Document, hidden: CellIds, wait: float | None) -> Result | None:
+        fits = self._fits if visible.owner == INSTRUCTOR else self._copy_fits
         # Students share two threads, so none may wait for the instructor's fit, or in the queue of copies.
         impatient = visit().door == "student" and (fits is self._fits or wait is not None)
-        result = fits.latest(document, hidden, 0 if impatient else wait)
-        if wait and fits is self._copy_fits and not (result and result.document.revision >= document.revision):
-            result = fitted(document, result)
-        if result and result.document.revision > document.revision:
-            document = result.document
-        if result and not (result.document.users.same(document.users) and result.document.movies.same(document.movies)):
-            result = None
-        return Scene(document, view, result, *self.orders(document, view), _dense(document, view), hidden)
+        result = fits.latest(visible, hidden, 0 if impatient else wait)
+        if wait and fits is self._copy_fits and not (result and result.document.revision >= visible.revision):
+            return fitted(visible, result)
+        return result
 
     def orders(self, document: Document, view: View) -> tuple[Order, Order]:
         ratings = document.table.ratings

@@ -31,6 +31,8 @@ def patience() -> float | None:
 def current_scene() -> Scene:
     """Wait for the numbers of the table that the route names, where stale ones would not do."""
     scene = lab().scene(own_table(), view(), wait=120)
+    if scene.covered:
+        raise InputError("The class is working a number out. Try again when the instructor has uncovered it.")
     if scene.stale:
         raise InputError("The table is still being computed. Try again in a moment.")
     return scene

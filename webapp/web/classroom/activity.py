@@ -1,6 +1,6 @@
 """What every class activity is. Each method's default is to stay out of the way."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
@@ -17,9 +17,20 @@ if TYPE_CHECKING:
     from webapp.web.classroom.room import Classroom
 
 
+SLIDE = "class"  # the step at which the instructor's window presents an activity
+
+
 class Tab(NamedTuple):
-    name: str
+    name: str  # empty for a call to another's tab
     call: str  # what students on other tabs are told, while there is something to do
+    page: str  # the tab is /class/PAGE
+
+
+class Place(NamedTuple):
+    """What the class is shown."""
+
+    table: str
+    view: dict[str, str]
 
 
 class Activity(Generic[Value]):
@@ -50,9 +61,13 @@ class Activity(Generic[Value]):
         """Say why no other activity can open now."""
         return ""
 
-    def pinned(self) -> str:
-        """Return the table that the class must stay on."""
-        return ""
+    def steer(self, place: Place) -> Place:
+        """Return where the class goes when the followed window goes to a place."""
+        return place
+
+    def covers(self) -> bool:
+        """Say whether students' own screens must show no computed number."""
+        return False
 
     def hidden(self, document: Document) -> CellIds:
         """Return the ratings that no screen may show."""
@@ -85,6 +100,10 @@ class Activity(Generic[Value]):
     def phone(self, student: str, frame: Frame) -> str:
         """Render that tab."""
         return ""
+
+    def own(self, scene: Scene) -> Callable[[str], str] | None:
+        """Return what renders each student's own part of Follow. That must be quick, and not use the database."""
+        return None
 
     def part(self, slot: Slot, scene: Scene, frame: Frame) -> str:
         """Render what it adds to a table's screen, in one of the frame's slots."""

@@ -1,11 +1,13 @@
-"""The screen that the class follows, rendered once for everyone."""
+"""The screen that the class follows: rendered once for the projector, and once for all the phones."""
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from logging import Logger
 from typing import TYPE_CHECKING
 
+from webapp.page import refits
 from webapp.page.render import render
 from webapp.page.screen import Frame, table_screen
 from webapp.page.view import View
@@ -14,17 +16,49 @@ from webapp.web.server.live import Message, Subscription
 if TYPE_CHECKING:
     from webapp.web.classroom.room import Classroom
 
-TOPIC = "follow"
 HEAD_START = 0.02  # the instructor's own reply goes out first
 REST = 0.08  # changes that come closer together than this are merged
+IDLE = 4  # and catching up with the activities takes one part in so many of the time, at most
+
+
+class Feed:
+    """One screen that is pushed to its watchers. The phones' has no running counts, so it seldom changes."""
+
+    def __init__(self, room: "Classroom", topic: str, version: str) -> None:
+        self.topic, self.wanted = topic, False
+        self._room, self._version = room, version
+        self._lock = threading.Lock()
+        self._source: object = None
+        self._message = Message("screen", "")
+
+    def refresh(self) -> Message:
+        """Return the current screen, and send it to every watcher if it is new."""
+        room, lab = self._room, self._room.lab
+        with self._lock:
+            version, state = room.versions[self._version], room.state
+            document = lab.tables.get(state.table) if room.sharing.listener else None
+            scene = lab.scene(document, View.parse(state.view), wait=0) if document and not document.deleted else None
+            numbers = scene and (scene.document.revision, scene.hidden, scene.stale, refits.drawn(scene) is None)
+            source = state, version, numbers
+            if source != self._source:
+                phones = self._version == "activity"
+                invitation = room.sharing.invitation() if scene and not phones else None
+                frame = Frame(tab="follow" if phones else "", invitation=invitation, parts=room.part)
+                scene = scene and replace(scene, links=False)
+                html = table_screen(scene, frame) if scene else render("class/waiting.html", frame=frame)
+                own: Callable[[str], str] | None = room.own(scene) if phones else None
+                if own or self._message.own or html != self._message.data:
+                    self._message = Message("screen", str(html), own)
+                    lab.hub.publish(self.topic, self._message)
+                self._source = source
+            return self._message
 
 
 class Broadcast:
     def __init__(self, room: "Classroom", logger: Logger) -> None:
         self._room = room
         self._logger = logger
-        self._lock = threading.Lock()
-        self._rendered: tuple[object, str] = (None, "")
+        self._phones, self._projector = Feed(room, "phones", "activity"), Feed(room, "projector", "class")
         self._closed = False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -34,43 +68,41 @@ class Broadcast:
         self._room.news.set()
         self._thread.join()
 
-    def subscription(self, student: str | None) -> Subscription:
-        self.refresh()
-        return Subscription((TOPIC,), student=student)
+    def screen(self, student: str | None) -> str:
+        """Return what a student follows or, with none, what the projector shows."""
+        return self._feed(student).refresh().to(student)
 
-    def refresh(self) -> str:
-        """Return the current screen, and send it to every follower if it is new."""
-        room, lab = self._room, self._room.lab
-        with self._lock:
-            version, state = room.versions["class"], room.state
-            document = lab.table(state.table) if room.sharing.listener else None
-            scene = lab.scene(document, View.parse(state.view), wait=0) if document and not document.deleted else None
-            source = state, version, scene and (scene.document.revision, scene.hidden, scene.stale)
-            if source != self._rendered[0]:
-                frame = Frame(tab="follow", parts=room.part)
-                if scene:
-                    frame = replace(frame, invitation=room.sharing.invitation())
-                    html = table_screen(replace(scene, links=False), frame)
-                else:
-                    html = render("class/waiting.html", frame=frame)
-                if html != self._rendered[1]:
-                    lab.hub.publish(TOPIC, Message("screen", html))
-                self._rendered = source, html
-            return self._rendered[1]
+    def subscription(self, student: str | None) -> Subscription:
+        feed = self._feed(student)
+        feed.refresh()
+        return Subscription((feed.topic,), student=student)
+
+    def refresh(self) -> None:
+        for feed in (self._phones, self._projector):
+            if feed.wanted:
+                feed.refresh()
+
+    def _feed(self, student: str | None) -> Feed:
+        feed = self._phones if student else self._projector
+        feed.wanted = True
+        return feed
 
     def _run(self) -> None:
-        while self._room.news.wait() and not self._closed:
+        room, lab = self._room, self._room.lab
+        while room.news.wait() and not self._closed:
             time.sleep(HEAD_START)
-            self._room.news.clear()
+            room.news.clear()
             if self._closed:
                 return
+            began = spent = time.thread_time()
             try:
-                for activity in self._room.activities.values():
+                for activity in room.activities.values():
                     activity.catch_up()
+                spent = time.thread_time()
                 # A quick fit is waited for here, and not under the lock that students' requests need.
-                if shared := self._room.lab.table(self._room.state.table):
-                    self._room.lab.scene(shared, View())
+                if shared := lab.table(room.state.table):
+                    lab.scene(shared, View())
                 self.refresh()
             except Exception:  # the next change may well render, and the class must not be left frozen
                 self._logger.exception("The shared screen could not be rendered.")
-            time.sleep(REST)
+            time.sleep(max(REST, IDLE * (spent - began)))

@@ -6,13 +6,15 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.web.access import admit, matches, person
-from webapp.web.classroom.limits import MAX_STUDENTS
+from webapp.web.classroom import limits
+from webapp.web.classroom.names import friendly_name
 from webapp.web.classroom.room import classroom
 from webapp.web.lab import lab
 from webapp.web.visit import visit
 
 blueprint = Blueprint("joining", __name__)
 LONGEST_QUEUE = 10
+LONGEST_NAME = 60
 
 
 @blueprint.get("/join/<ticket>")
@@ -36,11 +38,31 @@ def by_code() -> ResponseReturnValue:
     return _enroll()
 
 
+@blueprint.route("/class/name", methods=["GET", "POST"])
+def name() -> ResponseReturnValue:
+    room, typed = classroom(), " ".join(request.form.get("name", "").split())
+    if not room.needs_name(person()):
+        return redirect(_first_page(person()), 303)
+    if not (0 < len(typed) <= LONGEST_NAME and typed.replace("\u200c", "").replace("\u200d", "").isprintable()):
+        problem = f"Type your name or number, in up to {LONGEST_NAME} characters." if request.method == "POST" else ""
+        return render_template("class/name.html", problem=problem, longest=LONGEST_NAME), 422 if problem else 200
+    with lab().database.transaction():
+        room.results.name(room.state.number, friendly_name(room.roster.students[person()].number), typed)
+        room.roster.name(person(), typed)
+    return redirect(_first_page(person()), 303)
+
+
 def _enroll() -> ResponseReturnValue:
     with lab().database.transaction():
-        if not person() and len(classroom().roster) >= MAX_STUDENTS:
-            problem = f"The class is full, at {MAX_STUDENTS:,} students. The instructor can start a new one."
+        if not person() and classroom().roster.current()[0] >= limits.MAX_STUDENTS:
+            problem = f"The class is full, at {limits.MAX_STUDENTS:,} students. The instructor can start a new one."
             return render_template("join.html", problem=problem), 403
         student = person() or classroom().roster.join()
-    calls = (name for name, activity in classroom().activities.items() if (tab := activity.tab()) and tab.call)
-    return admit(redirect(f"/class/{next(calls, 'follow')}", 303), student)
+    return admit(redirect(_first_page(student), 303), student)
+
+
+def _first_page(student: str) -> str:
+    if classroom().needs_name(student):
+        return "/class/name"
+    calls = (tab.page for activity in classroom().activities.values() if (tab := activity.tab()) and tab.call)
+    return f"/class/{next(calls, 'follow')}"

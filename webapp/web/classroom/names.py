@@ -15,9 +15,10 @@ ADJECTIVES = (
 def friendly_name(number: int) -> str:
     """Name the student who joined in this place.
 
-    >>> friendly_name(1), friendly_name(65)
-    ('Otter', 'Amber Otter')
+    >>> friendly_name(1), friendly_name(65), friendly_name(2113)
+    ('Otter', 'Amber Otter', 'Otter 2')
     """
-    animals = ANIMALS.split()
+    animals, adjectives = ANIMALS.split(), ["", *ADJECTIVES.split()]
     lap, animal = divmod(number - 1, len(animals))
-    return f"{['', *ADJECTIVES.split()][lap]} {animals[animal]}".strip()
+    again, adjective = divmod(lap, len(adjectives))
+    return f"{adjectives[adjective]} {animals[animal]} {again + 1 if again else ''}".strip()

@@ -4,19 +4,19 @@ from typing import Any
 
 from flask import Flask
 
-from webapp.web.classroom import copies, joining, share, students
+from webapp.web.classroom import copies, joining, results, share, students
 from webapp.web.classroom.activity import Activity
-from webapp.web.classroom.guess import Guess
+from webapp.web.classroom.ask import Ask
 from webapp.web.classroom.rate import Rate
 from webapp.web.classroom.room import Classroom
 
-ACTIVITIES: list[type[Activity[Any]]] = [Rate, Guess]
+ACTIVITIES: list[type[Activity[Any]]] = [Rate, Ask]
 
 
 def open_classroom(app: Flask) -> Classroom:
     lab = app.extensions["lab"]
     room = lab.audience = Classroom(app, lab, ACTIVITIES)
-    for blueprint in (joining.blueprint, share.blueprint, students.blueprint, copies.blueprint):
+    for blueprint in (joining.blueprint, results.blueprint, share.blueprint, students.blueprint, copies.blueprint):
         app.register_blueprint(blueprint)
     for activity in ACTIVITIES:
         app.register_blueprint(activity.blueprint)

@@ -3,9 +3,11 @@
 Ratings are stored one by one as they arrive, and gathered into their table many at a time.
 """
 
+import math
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,9 +18,10 @@ from webapp.model.limits import check_name
 from webapp.model.ratings import Ratings
 from webapp.model.scale import Scale
 from webapp.model.table import Table
-from webapp.page.activities import own_ratings, rating_summary
 from webapp.page.edits import Request, read_rating, read_scale
+from webapp.page.numbers import Numbers
 from webapp.page.predictors import prediction
+from webapp.page.rating import own_predictions, own_ratings, rating_summary
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.page.screen import Frame, Slot
@@ -26,9 +29,10 @@ from webapp.page.view import View
 from webapp.store.change import Change
 from webapp.store.document import Cells, Document, make_cells
 from webapp.store.history import Author
-from webapp.web.classroom.activity import Activity, Tab
+from webapp.web.classroom import limits
+from webapp.web.classroom.activity import SLIDE, Activity, Tab
 from webapp.web.classroom.names import friendly_name
-from webapp.web.classroom.room import classroom
+from webapp.web.classroom.room import Classroom, classroom
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import go_to
 
@@ -44,13 +48,27 @@ routes = Blueprint("rate", __name__, url_prefix="/activities/rate")
 class State:
     table: str = ""
     open: bool = False
+    settled: int = 0  # rows with a lower identity were there when rating reopened, so their marks are the instructor's
 
 
 class Rate(Activity[State]):
     name, blueprint, kind = "rate", routes, State
 
-    def reset(self) -> None:
+    def __init__(self, room: Classroom) -> None:
+        super().__init__(room)
+        answers = room.roster.answers_to(self.state.table)
+        self._rows = {student: int(own[ROW]) for student, own in answers.items() if ROW in own}
+
+    def start(self, table_id: str) -> None:
+        self._rows = {}
+        self.update(table=table_id, open=True, settled=0)
+
+    def close(self) -> None:
+        self.update(open=False)
         self.lab.table(self.state.table)  # gathers the last ratings
+
+    def reset(self) -> None:
+        self.close()
         super().reset()
 
     def busy(self) -> str:
@@ -69,9 +87,9 @@ class Rate(Activity[State]):
         if self.state.open and self.state.table == document.id:
             raise InputError("The class is rating in this table. Close rating first.")
 
-    def row_of(self, table_id: str, student: str) -> int | None:
-        user = self.room.roster.answers_by(table_id, student).get(ROW)
-        return None if user is None else int(user)
+    def rows(self, table_id: str) -> Mapping[str, int]:
+        """Return the identity of each student's row in a table."""
+        return self._rows if table_id == self.state.table else {}
 
     def store(self, student: str, edit: Mapping[str, Any]) -> None:
         document = self.lab.tables.get(self.state.table)
@@ -80,10 +98,11 @@ class Rate(Activity[State]):
         asked = Request(edit, document, self.lab.orders)
         column = asked.line("movie")
         value, _ = read_rating(asked.text("text"), document.table.scale, document.table.movies[column])
-        user = self.row_of(document.id, student)
-        if user is not None and document.users.position(user) is None:
+        user = self._rows.get(student)
+        if user is not None and user < document.users.next_id and document.users.position(user) is None:
             raise InputError("The instructor has removed your row.")
         self.room.roster.deliver(document.id, student, int(document.movies.ids[column]), value)
+        self.room.news.set()
 
     def gather(self, table_id: str) -> bool:
         if not self.room.roster.has_deliveries(table_id):
@@ -92,62 +111,105 @@ class Rate(Activity[State]):
         return True
 
     def _change(self, document: Document) -> tuple[str, Change]:
-        roster, rows, names = self.room.roster, [], dict[int, str]()
+        roster, cells, names = self.room.roster, [], dict[int, str]()
         for student, given in roster.take_deliveries(document.id).items():
-            user, number = self.row_of(document.id, student), roster.number(student) or 1
-            if user is None:
-                user = document.users.next_id + len(names)
-                names[user] = friendly_name(number)
+            row = roster.answers_by(document.id, student).get(ROW)
+            user = document.users.next_id + len(names) if row is None else int(row)
+            if row is None:
+                names[user] = friendly_name(roster.students[student].number)
                 roster.answer(document.id, student, ROW, user)
-            for movie in given:
+                self._rows[student] = user
+            for movie in (movie for movie, value in given.items() if value is None):
                 roster.answer(document.id, student, str(movie), 1)
-            rows.append(row_with(document, user, given, number))
-        return "rate", Change(np.concatenate(rows), names) if rows else Change()
+            cells.append(rated(document, user, given, settled=user < self.state.settled))
+        return "rate", Change(np.concatenate(cells), names) if cells else Change()
 
     def catch_up(self) -> None:
-        if document := self.lab.table(self.state.table):
-            self.room.stir(self.name, document.revision)
+        """Gather the ratings, have them fitted, and tell the phones of each fit that is ready."""
+        document = self.lab.table(self.state.table) if self.tab() else None
+        if document and (result := self.lab.result(self.lab.unfitted(document, View()))):
+            self.room.stir(document.id, result.document.revision)
 
     def tab(self) -> Tab | None:
         """Once closed, it stays while its table is the shared one."""
-        if self.state.open:
-            return Tab("Rate", "Rate the movies now")
-        return Tab("Rate", "") if self.state.table and self.state.table == self.room.state.table else None
+        if self.state.open or (self.state.table and self.state.table == self.room.state.table):
+            return Tab("Rate", "Rate the movies now" if self.state.open else "", self.name)
+        return None
 
     def phone(self, student: str, frame: Frame) -> str:
+        """Render a student's own ratings as they stand, with predictions from whichever fit was last ready."""
         lab, state, roster = self.lab, self.state, self.room.roster
-        document = (lab.table if roster.has_deliveries(state.table, student) else lab.tables.get)(state.table)
-        if document is None:
+        with lab.database.lock:  # so that no rating is between the queue and the table
+            document, user = lab.tables.get(state.table), self.rows(state.table).get(student)
+            waiting, answers = roster.deliveries_by(state.table, student), roster.answers_by(state.table, student)
+        if document is None or document.deleted:
             return ""
-        user = self.row_of(document.id, student)
-        answered = {int(question) for question in roster.answers_by(document.id, student) if question != ROW}
-        scene = replace(lab.scene(document, View()), links=False)
+        scene = replace(lab.unfitted(document, View()), links=False, covered=self.room.covered)
+        result = lab.result(scene)
+        fitted = scene
+        if result and not scene.covered:
+            fitted = replace(Scene.of(result.document.table), document=result.document, result=result)
+        cell, why = fitted.document.position(user, request.args.get("movie", None, int)), None
+        if fitted.evaluation and fitted.fit and cell:
+            why = prediction(fitted.evaluation, fitted.fit, cell, "neighborhood", most_terms=3)
+        unseen = {int(question) for question in answers if question != ROW}
         row = scene.document.users.position(user)
-        column = scene.document.movies.position(request.args.get("movie", None, int))
-        why = None
-        if scene.evaluation and scene.fit and row is not None and column is not None:
-            why = prediction(scene.evaluation, scene.fit, (row, column), "neighborhood", most_terms=3)
         return render(
             "class/rate/phone.html",
-            scene,
-            movies=own_ratings(scene, row, answered),
+            replace(scene, result=result),
+            movies=own_ratings(scene, user, unseen, waiting, finished=not state.open),
+            predictions=own_predictions(fitted, user),
             choices=[(value, scene.numbers.exact(value)) for value in scene.table.scale.choices()],
+            fitted=fitted,
             why=why,
-            mine="" if row is None else f"{document.id}.{user}",
+            explained=request.args.get("movie", None, int) if why else None,
             own_name="" if row is None else scene.name("user", row),
             removed=user is not None and row is None,
+            waiting=bool(waiting),
             open=state.open,
             frame=replace(
                 frame,
-                stamps=f"{frame.stamps} crowd-rate={scene.document.revision}",
-                stream=f"{frame.stream}?crowd=rate",
+                stamps=f"{frame.stamps} crowd-{document.id}={result.document.revision if result else -1}",
+                stream=f"{frame.stream}?crowd={document.id}",
             ),
         )
 
+    def own(self, scene: Scene) -> Callable[[str], str] | None:
+        """Show each student their row, which the few rows in sight seldom include."""
+        if not (rows := self.rows(scene.document.id)) or len(scene.columns) > 2 * MAX_MOVIES:
+            return None
+        ratings, document = scene.table.ratings, scene.document
+        marked = np.full((2, *ratings.shape), np.nan)
+        marked[:, ratings.users, ratings.movies] = ratings.values, ratings.test
+        for user, movie in scene.hidden:
+            marked[(1, *(document.position(user, movie) or ()))] = 1
+        places = {user: row for row, user in enumerate(document.users.ids.tolist())}
+        movies = tuple(scene.name("movie", column) for column in range(len(scene.columns)))
+
+        def of(student: str) -> str:
+            if (row := places.get(user := rows.get(student, -1))) is None:
+                return ""
+            return _row_card(f"{document.id}.{user}", scene.name("user", row), movies, marked[:, row].tobytes())
+
+        return of
+
     def part(self, slot: Slot, scene: Scene, frame: Frame) -> str:
-        if slot == "banner" and self.state.open and self.state.table == scene.document.id:
-            return render("class/rate/banner.html", scene, frame=frame, rating=rating_summary(scene))
+        if not (self.state.open and self.state.table == scene.document.id):
+            return ""
+        presenting = scene.view.step == SLIDE or not (scene.links or scene.view.step)
+        if (slot == "banner" and frame.instructor) or (slot == "slide" and presenting):
+            return render(f"class/rate/{slot}.html", scene, frame=frame, rating=rating_summary(scene))
         return ""
+
+
+@lru_cache(maxsize=limits.MAX_STUDENTS)
+def _row_card(key: str, name: str, movies: tuple[str, ...], marked: bytes) -> str:
+    values, test = np.frombuffer(marked).reshape(2, -1).tolist()
+    cells = [
+        (movie, Numbers.exact(value) if not math.isnan(value) else "?" if held == 1 else "–", held == 1)
+        for movie, value, held in zip(movies, values, test, strict=True)
+    ]
+    return render("class/rate/row.html", key=key, name=name, cells=cells)
 
 
 @routes.get("")
@@ -160,14 +222,14 @@ def start() -> Response:
     classroom().check_free()
     table = empty_table(request.form.get("movies", ""), read_scale(request.form))
     document = lab().tables.create(table, INSTRUCTOR)
-    classroom()[Rate].update(table=document.id, open=True)
+    classroom()[Rate].start(document.id)
     classroom().follow_this_window(document.id)
     return go_to(f"/tables/{document.id}")
 
 
 @routes.post("/close")
 def close() -> Response:
-    classroom()[Rate].update(open=False)
+    classroom()[Rate].close()
     return go_to("")
 
 
@@ -177,7 +239,7 @@ def reopen() -> Response:
     document = lab().table(classroom()[Rate].state.table)
     if document is None or document.deleted:
         raise InputError("The table that the class rated has been deleted. Restore it first.")
-    classroom()[Rate].update(open=True)
+    classroom()[Rate].update(open=True, settled=document.users.next_id)
     return go_to("")
 
 
@@ -193,17 +255,22 @@ def empty_table(titles: str, scale: Scale) -> Table:
     return Table("Class ratings", (), movies, Ratings.of((0, len(movies)), [], [], [], []), scale)
 
 
-def row_with(document: Document, user: int, given: dict[int, float | None], student_number: int) -> Cells:
-    """Return a student's row with new ratings, of which exactly one is held out once there are enough.
+def rated(document: Document, user: int, given: dict[int, float | None], settled: bool) -> Cells:
+    """Return the cells of a student's row that some new ratings change.
 
-    The held-out rating stays the same one for as long as it exists.
+    Once there are enough, one rating is held out, and each is as likely as any other: the row has a fixed random order
+    of the movies, and the first that was rated is the one. A settled row keeps the test marks that it has.
     """
     row = document.current(make_cells(user, document.movies.ids, np.nan, False))
+    had, was_test = np.count_nonzero(~np.isnan(row["value"])), row["test"].copy()
+    tapped = np.zeros(len(row), np.bool_)
     for movie, value in given.items():
-        row["value"][row["movie"] == movie] = np.nan if value is None else value
-    rated = np.flatnonzero(~np.isnan(row["value"]))
-    held = [column for column in rated if row["test"][column]]
-    row["test"] = False
-    if len(rated) >= HOLD_OUT_FROM:
-        row["test"][held[0] if held else rated[student_number % len(rated)]] = True
-    return row
+        tapped |= (cell := row["movie"] == movie)
+        row["value"][cell] = np.nan if value is None else value
+    blank = np.isnan(row["value"])
+    row["test"] &= ~blank & settled
+    if np.count_nonzero(~blank) >= HOLD_OUT_FROM and not (settled and (had >= HOLD_OUT_FROM or row["test"].any())):
+        luck = np.random.default_rng([int(document.id, 16), user]).random(document.movies.next_id)[row["movie"]]
+        row["test"][np.argmin(luck + blank)] = True
+    changed: Cells = row[tapped | (row["test"] != was_test)]
+    return changed

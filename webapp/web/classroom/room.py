@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import fields, replace
 from typing import Any, TypeVar, cast
 
@@ -11,24 +11,28 @@ from flask import Flask, request
 from markupsafe import Markup
 
 from webapp.model.errors import InputError
+from webapp.page.grid import Face, grid, scrolled_window
+from webapp.page.lesson import Lesson
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.page.screen import Frame, Slot
 from webapp.page.view import View
 from webapp.store.change import Change
+from webapp.store.database import DiskFull
 from webapp.store.document import Document
 from webapp.store.history import Author
+from webapp.store.results import Results
 from webapp.store.roster import Roster
 from webapp.web.access import person
 from webapp.web.audience import Audience, CellIds
 from webapp.web.classroom import limits
-from webapp.web.classroom.activity import Activity
+from webapp.web.classroom.activity import Activity, Place
 from webapp.web.classroom.broadcast import Broadcast
 from webapp.web.classroom.names import friendly_name
 from webapp.web.classroom.sharing import Sharing
 from webapp.web.classroom.state import Kept, State
 from webapp.web.lab import INSTRUCTOR, Lab, lab
-from webapp.web.server.live import Subscription
+from webapp.web.server.live import OWN, Subscription
 
 Some = TypeVar("Some", bound=Activity[Any])
 
@@ -37,6 +41,7 @@ class Classroom(Audience):
     def __init__(self, app: Flask, lab: Lab, activities: list[type[Activity[Any]]]) -> None:
         self.lab = lab
         self.roster = Roster(lab.database)
+        self.results = Results(lab.database)
         self.present: set[str] = set()  # the students seen since sharing began
         self.news = threading.Event()  # set when what the class follows may have changed
         # Versions start from the clock, so that none repeats after a restart.
@@ -47,6 +52,7 @@ class Classroom(Audience):
         self._kept = Kept(lab.database, "class", State)
         self._announcing, self._slow_work = threading.Lock(), threading.Lock()
         self._size_at_start = lab.database.size()
+        self._covered = self._shows_a_cover()
         self.activities = {kind.name: kind(self) for kind in activities}
         self.sharing = Sharing(app, self)
         self.broadcast = Broadcast(self, app.logger)
@@ -64,14 +70,23 @@ class Classroom(Audience):
     def state(self) -> State:
         return self._kept.value
 
+    @property
+    def place(self) -> Place:
+        return Place(self.state.table, self.state.view)
+
     def update(self, **changes: Any) -> None:
         with self.lab.database.transaction():
-            old, pinned = self.state, self._pinned()
-            if pinned and changes.get("table", old.table) not in ("", pinned):
-                changes |= {"table": pinned, "view": old.view if old.table == pinned else {}}
+            old, covered = self.state, self._covered
+            if "table" in changes:
+                place = Place(changes["table"], changes.get("view", old.view))
+                for activity in self.activities.values():
+                    place = activity.steer(place)
+                changes |= place._asdict()
             if not self._kept.update(**changes):
                 return
-        self.announce(*() if replace(self.state, view=old.view) == old else ("class", "activity"))
+            self._covered = self._shows_a_cover()
+        same = replace(self.state, view=old.view) == old
+        self.announce(*(() if same else ("class",)), *(() if same and covered == self._covered else ("activity",)))
 
     def announce(self, *topics: str) -> None:
         """Have pages ask again: "class" is heard by the instructor's, and "activity" by students'."""
@@ -97,8 +112,16 @@ class Classroom(Audience):
         if self.lab.database.size() - self._size_at_start > limits.COPIES_BYTES:
             raise InputError("The room for students' copies on the instructor's computer is used up.")
 
-    def _pinned(self) -> str:
-        return next(filter(None, (activity.pinned() for activity in self.activities.values())), "")
+    @property
+    def covered(self) -> bool:
+        """Whether the class is working a number out, which students' own screens must not give them."""
+        return self._covered or any(activity.covers() for activity in self.activities.values())
+
+    def _shows_a_cover(self) -> bool:
+        document, view = self.lab.tables.get(self.state.table), View.parse(self.state.view)
+        if document is None or document.deleted or not (view.step or view.mode == "learn"):
+            return False
+        return not Lesson(self.lab.unfitted(document, view)).revealed
 
     # The window that it follows.
 
@@ -115,11 +138,10 @@ class Classroom(Audience):
 
     def follow_this_window(self, table_id: str, chosen: bool = True) -> None:
         """Follow the window that is asking, as it now looks. A chosen one cannot be displaced."""
-        view = {field.name: request.args[field.name][:40] for field in fields(View) if field.name in request.args}
         self.sharing.unclaimed = False
         if chosen:
             self.sharing.former_window = ""
-        self.update(window=_window(), table=table_id, view=view)
+        self.update(window=_window(), table=table_id, view=asked_view())
 
     def resumed_view(self) -> Mapping[str, str]:
         return self.state.view if self.sharing.unclaimed else {}
@@ -146,8 +168,14 @@ class Classroom(Audience):
     def follows(self, table_id: str) -> bool:
         return table_id == self.state.table
 
+    def shared_table(self) -> str:
+        return self.state.table
+
     def hidden(self, document: Document) -> CellIds:
         return tuple(cell for activity in self.activities.values() for cell in activity.hidden(document))
+
+    def covers(self, person: str) -> bool:
+        return person != INSTRUCTOR and self.covered
 
     def author(self, person: str) -> Author:
         def check(document: Document, change: Change) -> None:
@@ -181,14 +209,24 @@ class Classroom(Audience):
         )
 
     def part(self, slot: Slot, scene: Scene | None, frame: Frame) -> Markup:
-        if slot == "top":
-            tabs = {name: tab for name, each in self.activities.items() if frame.tab and (tab := each.tab())}
-            left = self.state.table if frame.followed and scene and scene.document.id != self.state.table else ""
-            return Markup(render("class/top.html", frame=frame, tabs=tabs, left_behind=left))
-        return Markup("".join(each.part(slot, scene, frame) for each in self.activities.values() if scene))
+        parts = [each.part(slot, scene, frame) for each in self.activities.values() if scene]
+        if slot == "top" and frame.tab:
+            tabs = [tab for each in self.activities.values() if (tab := each.tab())]
+            own = OWN if frame.tab == "follow" else self._name_call(person())
+            parts.insert(0, render("class/top.html", frame=frame, tabs=tabs, own=Markup(own)))
+        if slot == "slide" and scene and scene.covered:
+            ratings = grid(scene, *scrolled_window(scene), Face())
+            parts = [render("class/covered.html", scene, frame=frame, grid=ratings)]
+        return Markup(next(filter(None, parts), "") if slot == "slide" else "".join(parts))
+
+    def own(self, scene: Scene | None) -> Callable[[str], str] | None:
+        """Return what renders each student's own part of Follow, if they have one."""
+        parts: list[Callable[[str], str]] = [self._name_call] if self.state.names else []
+        parts += [own for each in reversed(self.activities.values()) if scene and (own := each.own(scene))]
+        return (lambda student: "".join(part(student) for part in parts)) if parts else None
 
     def shell(self, person: str) -> Mapping[str, object]:
-        number = self.roster.number(person) or 0
+        number = student.number if (student := self.roster.students.get(person)) else 0
         claim = person == INSTRUCTOR and self.sharing.unclaimed
         return {"student_number": number, "student_name": friendly_name(number) if number else "", "claim": claim}
 
@@ -213,10 +251,22 @@ class Classroom(Audience):
         return self.state.public_url
 
     def knows(self, student: str) -> bool:
-        if student not in self.present and self.roster.number(student):
+        if student not in self.roster.students:
+            return False
+        with suppress(DiskFull):
+            self.roster.see(student)
+        if student not in self.present:
             self.present.add(student)
             self.announce("class")
-        return student in self.present
+        return True
+
+    def needs_name(self, student: str) -> bool:
+        known = self.roster.students.get(student)
+        return self.state.names and known is not None and not known.name
+
+    def _name_call(self, student: str) -> str:
+        """Ask those who had joined before the instructor wanted names."""
+        return render("class/name-call.html") if self.needs_name(student) else ""
 
     def charge(self, person: str, requests: float) -> bool:
         if person == INSTRUCTOR:
@@ -243,6 +293,11 @@ class Classroom(Audience):
 
 def classroom() -> Classroom:
     return cast(Classroom, lab().audience)
+
+
+def asked_view() -> dict[str, str]:
+    """Return the view that the request carries, as it is stored."""
+    return {field.name: request.args[field.name][:40] for field in fields(View) if field.name in request.args}
 
 
 def _window() -> str:

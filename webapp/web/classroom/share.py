@@ -49,23 +49,30 @@ def stop() -> Response:
 @blueprint.post("/<table_id>/address")
 def address(table_id: str) -> str:
     chosen = request.form.get("address", "")
-    if chosen not in dict(classroom().sharing.addresses()):
+    if chosen and chosen not in dict(classroom().sharing.addresses()):
         raise InputError("This computer no longer has that address.")
     classroom().update(address=chosen, public_url=parse_public_url(request.form.get("public_url", "")))
     return dialog(table_id)
 
 
+@blueprint.post("/<table_id>/names")
+def ask_names(table_id: str) -> str:
+    classroom().update(names="names" in request.form)
+    return dialog(table_id)
+
+
 @blueprint.post("/<table_id>/new-class")
 def new_class(table_id: str) -> str:
-    """Change the code, and forget the students and their copies. The instructor's tables stay."""
+    """Change the code, and forget the students and their copies. The instructor's tables and the results stay."""
+    room, fresh = classroom(), State()
+    for activity in room.activities.values():
+        activity.reset()  # while its students are still known
     with lab().database.transaction():
-        for activity in classroom().activities.values():
-            activity.reset()  # while its students are still known
-        for student in classroom().roster.everyone():
+        for student in room.roster.students:
             for copy in lab().tables.owned_by(student):
                 lab().tables.erase(copy.id)
-        classroom().roster.clear()
-        classroom().present.clear()
+        room.roster.clear()
+        room.present.clear()
         lab().hub.end_students()
-        classroom().update(code=State().code, ticket=State().ticket)
+        room.update(number=room.state.number + 1, code=fresh.code, ticket=fresh.ticket)
     return dialog(table_id)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from webapp.web.classroom.room import Classroom
 
 EVERY_ADDRESS = "0.0.0.0"
+LOOK_AGAIN_SECONDS = 2
 
 
 class Sharing:
@@ -23,6 +24,7 @@ class Sharing:
         self._hub = classroom.lab.hub
         self._classroom = classroom
         self._lock = threading.Lock()
+        self._found: tuple[float, list[tuple[str, str]]] = (0.0, [])  # until when they hold, and the addresses
         self.host = EVERY_ADDRESS
         self.fixed_port: int | None = None
         self.usual_port = 0
@@ -44,9 +46,8 @@ class Sharing:
                 bound = bind(self.host, 0)
             self.listener = Listener(Gateway(self._app, "student"), bound)
             self.started = time.monotonic()
-            addresses = [address for address, _ in self.addresses()] or ["127.0.0.1"]
-            chosen = self._classroom.state.address
-            self._classroom.update(port=self.listener.port, address=chosen if chosen in addresses else addresses[0])
+            self._found = (0.0, [])
+            self._classroom.update(port=self.listener.port)
         self._classroom.announce("class")
 
     def stop(self) -> None:
@@ -59,11 +60,21 @@ class Sharing:
                 self._classroom.announce("class")
 
     def addresses(self) -> list[tuple[str, str]]:
-        return network_addresses() if self.host == EVERY_ADDRESS else [(self.host, "--share-address")]
+        """Return this computer's addresses as they are now, since its Wi-Fi may change."""
+        if self.host != EVERY_ADDRESS:
+            return [(self.host, "--share-address")]
+        if time.monotonic() >= self._found[0]:
+            self._found = time.monotonic() + LOOK_AGAIN_SECONDS, network_addresses()
+        return self._found[1]
+
+    def address(self) -> str:
+        """Return the address that the instructor chose while this computer has it, or else the likeliest."""
+        addresses, chosen = [address for address, _ in self.addresses()], self._classroom.state.address
+        return chosen if chosen in addresses else next(iter(addresses), "127.0.0.1")
 
     def invitation(self) -> Invitation | None:
         if not self.listener:
             return None
         state = self._classroom.state
-        base = state.public_url or f"http://{state.address}:{state.port}"
+        base = state.public_url or f"http://{self.address()}:{state.port}"
         return Invitation(base, state.code, state.ticket, len(self._classroom.present))

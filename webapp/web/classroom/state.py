@@ -14,10 +14,12 @@ Value = TypeVar("Value", bound="DataclassInstance")
 
 @dataclass(frozen=True)
 class State:
+    number: int = 1  # counts the classes that were started
+    names: bool = False  # students are asked for a name or number
     code: str = field(default_factory=lambda: f"{secrets.randbelow(10**6):06}")  # to type
     ticket: str = field(default_factory=lambda: secrets.token_urlsafe(9))  # in the QR code: too long to guess
     port: int = 0
-    address: str = ""
+    address: str = ""  # only one that the instructor chose
     public_url: str = ""
     window: str = ""  # the instructor's window that the class follows
     table: str = ""  # the table and the view in that window

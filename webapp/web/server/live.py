@@ -8,28 +8,55 @@ import threading
 import zlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 HEARTBEAT_SECONDS = 10
 STREAMS_PER_STUDENT = 4
 GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 
 
-@dataclass(frozen=True, eq=False)
-class Message:
-    event: str
-    data: str
+# Marks the place in a shared message where each student gets something of their own.
+OWN = "<!--own-->"
 
-    @cached_property
-    def plain(self) -> bytes:
-        lines = "\ndata: ".join(re.split(r"\r\n|\r|\n", self.data))
-        return f"event: {self.event}\ndata: {lines}\n\n".encode()
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    plain: bytes
 
     @cached_property
     def packed(self) -> bytes:
         """Deflate blocks that refer to nothing before them, so one copy continues every gzip stream."""
         packer = zlib.compressobj(wbits=-zlib.MAX_WBITS)
         return packer.compress(self.plain) + packer.flush(zlib.Z_FULL_FLUSH)
+
+
+@dataclass(frozen=True, eq=False)
+class Message:
+    event: str
+    data: str
+    own: Callable[[str], str] | None = None  # given a student, returns what stands for OWN
+
+    def to(self, student: str | None) -> str:
+        return self.data.replace(OWN, self.own(student)) if self.own and student else self.data
+
+    def pieces(self, student: str | None) -> list[_Piece]:
+        """What is shared is encoded and compressed once, for the whole hall."""
+        first, *rest = self._shared
+        return [first, _own_piece(self.own(student)), *rest] if self.own and student and rest else self._shared
+
+    @cached_property
+    def _shared(self) -> list[_Piece]:
+        text = f"event: {self.event}\ndata: {_continued(self.data)}\n\n"
+        return [_Piece(part.encode()) for part in (text.split(OWN, 1) if self.own else [text])]
+
+
+@lru_cache(maxsize=2048)
+def _own_piece(data: str) -> _Piece:
+    return _Piece(_continued(data).encode())
+
+
+def _continued(data: str) -> str:
+    return "\ndata: ".join(re.split(r"\r\n|\r|\n", data))
 
 
 BEAT = Message("beat", "")
@@ -77,7 +104,8 @@ class Hub:
         """Write the current state and then each change, until canceled or ended."""
 
         async def send(messages: list[Message]) -> None:
-            await write(b"".join(message.packed if gzip else message.plain for message in messages))
+            pieces = (piece for message in messages for piece in message.pieces(subscription.student))
+            await write(b"".join(piece.packed if gzip else piece.plain for piece in pieces))
 
         stream = _Stream(subscription, asyncio.get_running_loop())
         with self._lock:
