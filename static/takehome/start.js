@@ -114,7 +114,8 @@
       if (event.defaultPrevented || form.method !== "get") return;
       event.preventDefault();
       const query = new URLSearchParams(new FormData(form, event.submitter));
-      navigate(`${form.getAttribute("action") ?? ownAddress.split("?")[0]}?${query}`, windowFor(form));
+      const action = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+      navigate(`${new URL(action, new URL(ownAddress, document.baseURI)).pathname}?${query}`, windowFor(form));
     });
   }
 

@@ -39,12 +39,14 @@ function layOut(files, zip) {
 }
 
 async function start({ parts, work, id }) {
-  const load = (name) => import(URL.createObjectURL(new Blob([parts[name]], { type: "text/javascript" })));
+  const text = (name) => new TextDecoder().decode(parts[name]);
+  // WebKit lets this worker import no blob.
+  const load = (name) => import(`data:text/javascript;charset=utf-8,${encodeURIComponent(`${text(name)}\n//# sourceURL=${name}`)}`);
   // Pyodide fetches its WebAssembly, and a zip of the standard library, which it here does without.
   self.fetch = async (url) => new Response(parts[String(url).split("/").pop()], { headers: { "Content-Type": "application/wasm" } });
   const python = await (await load("pyodide.mjs")).loadPyodide({
     indexURL: "https://ratings-lab.invalid/",
-    lockFileContents: new TextDecoder().decode(parts["lock.json"]),
+    lockFileContents: text("lock.json"),
     createPyodideModule: (await load("pyodide.asm.mjs")).default,
     env: { PYTHONPATH: "/lab", PYTHONDONTWRITEBYTECODE: "1" },
     fsInit: async (files) => ["libraries.zip", "app.zip"].forEach((name) => layOut(files, parts[name])),

@@ -10,8 +10,8 @@ from urllib.parse import urljoin, urlsplit
 # The page's base. No such host can exist, and it makes links resolve alike on disk, in a frame and on a site.
 ORIGIN = "https://ratings-lab.invalid"
 POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data: blob:; style-src 'unsafe-inline';"
-    " font-src data:; img-src data:; connect-src blob:; form-action 'none'"
+    "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; style-src 'unsafe-inline';"
+    " font-src data:; img-src data:; form-action 'none'"
 )
 IMPORT = re.compile(r'(\bfrom |\bimport[ (])"(\.\.?/[^"]+)"')
 
@@ -33,7 +33,7 @@ def inlined(html: str, read: Callable[[str], bytes], scripts: bool = True) -> st
             modules[ORIGIN + path] = ""  # modules may import each other
             source = read(path.replace("/js/wire.js", "/takehome/wire.js")).decode()
             source = IMPORT.sub(lambda found: f'{found[1]}"{module(urljoin(path, found[2]))}"', source)
-            modules[ORIGIN + path] = _data_url(source.encode(), "text/javascript")
+            modules[ORIGIN + path] = _data_url(f"{source}\n//# sourceURL={path}".encode(), "text/javascript")
         return ORIGIN + path
 
     def script(path: str) -> str:
