@@ -17,6 +17,7 @@ from webapp.model.fit import Fit, Predictor
 from webapp.model.limits import check_cells
 from webapp.model.ratings import Matrix, Vector
 from webapp.model.table import Table
+from webapp.practice.checker import Report, check
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,6 +100,13 @@ class Result:
         cell = _position(user, self.source.users, "user"), _position(movie, self.source.movies, "movie")
         self._predicting(predictor)
         return Explanation(display.explanation_html(self.source, self.evaluation, cell, predictor))
+
+    def check(self, **stages: object) -> Report:
+        """Compare your own results with these, and name the first that is wrong and its likely cause.
+
+        The stages are mean, user_bias, movie_bias, baseline, similarity, neighborhood and rmse.
+        """
+        return check(self.source, self.evaluation.fit, stages)
 
     def summary(self, mae: bool = False, liked: float | None = None) -> dict[str, Any]:
         """Return what `ratings-lab evaluate --json` prints."""

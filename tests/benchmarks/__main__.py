@@ -6,7 +6,7 @@ Surprise is timed if it is installed here. LensKit is timed if --lenskit names a
 import argparse
 from pathlib import Path
 
-from tests.benchmarks import data, engine, hall, page
+from tests.benchmarks import data, engine, exercises, hall, page
 from webapp.cli.serve import raise_open_file_limit
 
 PARTS = {
@@ -14,6 +14,7 @@ PARTS = {
     "page": lambda given: page.run(given.movielens, given.seed),
     "data": lambda given: data.run(given.seed),
     "hall": lambda given: hall.run(given.seed, given.movielens),
+    "exercises": lambda given: exercises.run(given.seed),
 }
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)

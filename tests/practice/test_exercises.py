@@ -10,7 +10,7 @@ from webapp.model.errors import InputError
 from webapp.model.method import PRESETS
 from webapp.model.scale import Scale
 from webapp.practice.exercises import exercise
-from webapp.practice.skills import SKILLS
+from webapp.practice.skills import PRACTICED
 
 WORKABLE = ["lecture", "networked-life", "jannach", "aggarwal", "mmds"]
 
@@ -55,7 +55,7 @@ def test_a_table_has_clean_numbers_clear_neighbors_and_every_kind_of_test_cell(s
         kinds.add("keep" if (user, neighbor) not in loops.training else "add" if similarity > 0 else "subtract")
     assert kinds == {"add", "subtract", "keep"}
     assert any(not 1 <= loops.mean + loops.user_bias[user] + loops.movie_bias[movie] <= 5 for user, movie in test)
-    assert {question.skill for question in exercise(seed).questions} >= set(list(SKILLS)[:9])
+    assert {question.skill for question in exercise(seed).questions} == set(PRACTICED)
 
 
 @pytest.mark.parametrize("seed", range(3))

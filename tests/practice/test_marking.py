@@ -41,6 +41,9 @@ FIGURES = [
         1.0247,
         {1.05: "no-root", 0.9: "absolute", 0.4583: "root-then-divide", 1.1619: "training-cells"},
     ),
+    (Question("square", D, 1, predictor="mean"), 2.25, {1.5: "absolute", -2.25: "wrong-sign"}),
+    (Question("mean-square", predictor="mean"), 1.05, {0.9: "absolute", 5.25: "not-divided"}),
+    (Question("rmse", predictor="mean", cells="training"), 1.1619, {1.35: "no-root"}),
     (SCORE, 0.6839, {0.7118: "unclipped", 0.8415: "positive-only", 0.8317: "next-neighbor"}),
     (SCORE, 0.6839, {0.8273: "raw-ratings", 0.7657: "whole-lengths", 0.3658: "test-included"}),
 ]
@@ -82,7 +85,7 @@ def test_the_wording_says_what_gives_an_answer_and_names_two_that_fit():
     assert said(Question("neighbor", movie=3), 1) == "Movie 2 is right."
     assert "moving on to the next neighbor" in said(SCORE, 0.83) and "the ratings themselves" in said(SCORE, 0.83)
     assert prompt(LECTURE, B4) == "What does the neighborhood predict for B, Movie 4?"
-    assert label(LECTURE, Question("error", B, 1)) == "B's baseline error for Movie 2"
+    assert label(LECTURE, Question("error", B, 1)) == "The baseline's error for B, Movie 2"
 
 
 def test_an_answer_that_follows_from_an_earlier_wrong_one_is_marked_so():

@@ -8,7 +8,7 @@ from webapp.model.errors import InputError
 from webapp.model.method import PRESETS
 from webapp.page.homework import FORMATS, Order
 from webapp.practice.exercises import workable
-from webapp.practice.skills import SKILLS
+from webapp.practice.skills import PRACTICED
 
 
 def run(arguments: list[str]) -> None:
@@ -20,7 +20,7 @@ def run(arguments: list[str]) -> None:
     parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the file to write")
     parser.add_argument("--count", default="1", metavar="N", help="how many versions (default: 1)")
     parser.add_argument("--seed", default="", metavar="N", help="the first version's seed (default: a random one)")
-    parser.add_argument("--skills", default="", metavar="A,B", help=f"any of {', '.join(SKILLS)} (default: all)")
+    parser.add_argument("--skills", default="", metavar="A,B", help=f"any of {', '.join(PRACTICED)} (default: all)")
     parser.add_argument("--preset", default="lecture", metavar="NAME", help=f"one of {presets} (default: lecture)")
     parser.add_argument("--format", choices=FORMATS, help="(default: by FILE's ending, or else print)")
     asked = parser.parse_args(arguments)

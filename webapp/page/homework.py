@@ -20,7 +20,7 @@ from webapp.practice.exercises import MAX_SEED, Exercise, exercise
 from webapp.practice.marking import Key
 from webapp.practice.numbers import rounded
 from webapp.practice.question import Question
-from webapp.practice.skills import SKILLS
+from webapp.practice.skills import PRACTICED, SKILLS
 
 MOST_VERSIONS = 500
 GIVEN = ("mean", "user-bias", "movie-bias", "similarity")
@@ -47,7 +47,7 @@ class Order:
         asked = {skill.strip().lower() for skill in skills} - {""}
         _known("preset", [preset], PRESETS)
         _known("format", [format], FORMATS)
-        _known("skill", sorted(asked), SKILLS)
+        _known("skill", sorted(asked), PRACTICED)
         first = exercise(int(seed), PRESETS[preset])
         possible = [skill for skill in SKILLS if any(question.skill == skill for question in first.questions)]
         if missing := sorted(asked - set(possible)):
@@ -133,7 +133,9 @@ class Version:
             # A system takes the first answer that matches, so the ranges must not overlap.
             room = min([key.tolerance, *(abs(value - other) / 2 for other in values if other != value)])
             verdict = key.mark(rounded(value))
-            label = "; or ".join(mistake.label[0].lower() + mistake.label[1:] for mistake in verdict.mistakes[:2])
+            label = "; or ".join(
+                mistake.label[0].lower() + mistake.label[1:] for mistake in verdict.mistakes[: wording.MOST_NAMED]
+            )
             text = wording.answer_text(table, question, value)
             likely.append(Likely(value, room, text, label, wording.feedback(table, question, verdict)))
         return Task(

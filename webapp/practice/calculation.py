@@ -12,6 +12,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from webapp.model.baseline import Baseline
 from webapp.model.bias_working import bias_working
 from webapp.model.fit import Fit, Predictor
 from webapp.model.ratings import Ratings, Vector
@@ -23,6 +24,7 @@ from webapp.practice.question import Cell, Question
 Change = Callable[["Calculation", Question, float], float]
 # Changed steps are followed cell by cell, which is too slow for an RMSE over more cells than this.
 MOST_CELLS = 400
+EARLY = ("mean", "user-bias", "movie-bias")
 
 
 class Calculation:
@@ -43,14 +45,28 @@ class Calculation:
         other._changes, other._known = changes, {}
         return other
 
-    def refitted(self, options: Mapping[str, object], with_test: bool = False) -> "Calculation":
-        """Return the calculation under other options, or with the test ratings trained on."""
+    def altered(self, options: Mapping[str, object], changes: Mapping[str, Change], with_test: bool) -> "Calculation":
+        """Return this calculation with changed steps, under other options, or with the test ratings trained on."""
+        if not (options or with_test):
+            return self.changed(changes)
         key = (*options.items(), with_test)
         if key not in self._refits:
             table = replace(self.table, method=self.method.with_options(options))
             everything = replace(table.ratings, test=np.zeros_like(table.ratings.test))
             self._refits[key] = Calculation(table, Fit(everything, table.scale, table.method) if with_test else None)
-        return self._refits[key]
+        return self._refits[key].changed(changes)
+
+    def rebuilt(self) -> "Calculation":
+        """Fit again from the changed mean and biases, so that they reach the similarities and the neighbors too."""
+        training, (users, movies) = self.fit.training, self.fit.training.shape
+        first = Fit(training, self.table.scale, self.method)
+        baseline = first.unit("baseline")
+        assert isinstance(baseline, Baseline)
+        baseline.mean = self(Question("mean"))
+        baseline.user_bias = np.array([self(Question("user-bias", user)) for user in range(users)])
+        baseline.movie_bias = np.array([self(Question("movie-bias", movie=movie)) for movie in range(movies)])
+        later = {skill: change for skill, change in self._changes.items() if skill not in EARLY}
+        return Calculation(self.table, Fit(training, self.table.scale, self.method, like=first)).changed(later)
 
     def __call__(self, question: Question) -> float:
         """Answer a question, by the method of this class that is named after its skill."""
@@ -111,12 +127,20 @@ class Calculation:
         score = rmse(self.errors(question))
         return math.nan if score is None else score
 
+    def _square(self, question: Question) -> float:
+        return self(question._replace(skill="error")) ** 2
+
+    def _mean_square(self, question: Question) -> float:
+        if "square" not in self._changes or not 0 < len(self.scored(question)) <= MOST_CELLS:
+            return self._rmse(question) ** 2
+        cells = cells_of(self.scored(question))
+        return sum(self(Question("square", *cell, predictor=question.predictor)) for cell in cells) / len(cells)
+
     def rating(self, cell: Cell) -> float:
         return self.table.ratings.at(*cell)[0].item()
 
     def clip(self, value: float) -> float:
-        scale = self.table.scale
-        return value if self.method.clip == "never" else min(max(value, scale.low), scale.high)
+        return self.fit.clip(np.array([value])).item()
 
     def shared_cells(self, question: Question) -> list[list[Cell]]:
         """Return the cells behind each of a similarity's two vectors."""
@@ -162,9 +186,12 @@ class Calculation:
     def test(self) -> Ratings:
         return self.table.ratings.where(self.table.ratings.test)
 
+    def scored(self, question: Question) -> Ratings:
+        return self.table.ratings.training if question.cells else self.test
+
     def errors(self, question: Question, scored: Ratings | None = None) -> Vector:
-        """Return the errors that an RMSE is taken over: by default, those of the test cells."""
-        scored, predictor = self.test if scored is None else scored, question.predictor
+        """Return the errors that an RMSE is taken over: by default, those of the cells that it asks about."""
+        scored, predictor = self.scored(question) if scored is None else scored, question.predictor
         assert predictor
         if self._changes.keys() <= {"rmse"}:
             return scored.values - self.fit.predict(predictor, scored.users, scored.movies)

@@ -15,6 +15,7 @@ from webapp.practice.question import Question
 BIASES = ("user-bias", "movie-bias")
 TO_NEIGHBORHOOD = ("neighborhood", "rmse")
 FROM_SIMILARITY = ("neighbor", *TO_NEIGHBORHOOD)
+FEW = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Mistake:
     changes: Mapping[str, Change] = field(default_factory=dict)
     with_test: bool = False
     under: Callable[[Method], bool] = lambda method: True
+    by_hand: bool = True  # False for one that only a program would make
 
     def applies(self, method: Method) -> bool:
         """Say whether it is a mistake under this method, rather than the method's own rule."""
@@ -38,8 +40,7 @@ class Mistake:
         return self.under(method) and (not self.options or any(differs))
 
     def made_in(self, right: Calculation) -> Calculation:
-        fitted = right.refitted(self.options, self.with_test) if self.options or self.with_test else right
-        return fitted.changed(self.changes) if self.changes else fitted
+        return right.altered(self.options, self.changes, self.with_test)
 
 
 def _bias(work: Calculation, question: Question) -> BiasWorking:
@@ -55,17 +56,43 @@ def _mean_of_all_cells(work: Calculation, question: Question, value: float) -> f
 
 
 def _average(work: Calculation, question: Question, value: float) -> float:
-    return value + work.fit.mean if _bias(work, question).used else value
+    return value + work(Question("mean")) if _bias(work, question).used else value
 
 
 def _average_of_all_cells(work: Calculation, question: Question, value: float) -> float:
     bias, cells = _bias(work, question), work.fit.training.shape[question.user is not None]
-    return bias.rating_total / cells - work.fit.mean if bias.used else value
+    return bias.rating_total / cells - work(Question("mean")) if bias.used else value
 
 
 def _after_user_biases(work: Calculation, question: Question, value: float) -> float:
     users = [user for user, _ in _bias(work, question).cells]
     return value - float(work.fit.user_bias[users].mean()) if users else value
+
+
+def _own_neighbor(work: Calculation, question: Question, value: float) -> float:
+    rating = work.fit.training.at(*question.cell)[0].item()
+    return work(Question("baseline", *question.cell)) if math.isnan(rating) else rating
+
+
+def _highest(work: Calculation, question: Question, value: float) -> float:
+    count = work.fit.training.shape[work.method.between == "movies"]
+    if count > FEW:  # among so many, some are positive, and it is the same as passing over the negative ones
+        return value
+    similarities = {
+        other: work.pair(question.line, other).similarity for other in range(count) if other != question.line
+    }
+    return max((other for other in similarities if similarities[other]), key=lambda other: similarities[other] or 0)
+
+
+def _from_the_highest(work: Calculation, question: Question, value: float) -> float:
+    by_movie = work.method.between == "movies"
+    line, rater = question.cell[by_movie], question.cell[not by_movie]
+    if math.isnan(highest := work(Question.about("neighbor", work.method, line))):
+        return value
+    cell = (rater, int(highest)) if by_movie else (int(highest), rater)
+    trained = work.fit.training.find(*cell) >= 0
+    sign = math.copysign(1, work.pair(line, int(highest)).similarity or 0)
+    return work.clip(work.working(*question.cell).start + (sign * work(Question("error", *cell)) if trained else 0))
 
 
 def _negated(work: Calculation, question: Question, value: float) -> float:
@@ -279,7 +306,7 @@ MISTAKES = (
         "dividing by the sums of squares without their roots",
         "Left out the square roots",
         "A sum of squares is not yet a length.",
-        changes={"similarity": lambda work, question, value: value / math.prod(work.lengths(question))},
+        changes={"similarity": lambda work, question, value: value / (math.prod(work.lengths(question)) or 1)},
     ),
     Mistake(
         "not-divided",
@@ -305,8 +332,8 @@ MISTAKES = (
     ),
     Mistake(
         "reversed-error",
+        ("error",),
         ("neighborhood",),
-        (),
         "taking the error as prediction − rating",
         "Took the error the wrong way round",
         "When a similar neighbor's rating is higher than its baseline, which way should this prediction move?",
@@ -321,6 +348,16 @@ MISTAKES = (
         "Passed over a negative similarity",
         "A reliable opposite tells you as much as a reliable twin.",
         options={"rank": "positive"},
+    ),
+    Mistake(
+        "positive-only",
+        ("neighbor",),
+        TO_NEIGHBORHOOD,
+        "ranking by value instead of by size",
+        "Ranked by value instead of by size",
+        "A reliable opposite tells you as much as a reliable twin.",
+        changes={"neighbor": _highest, "neighborhood": _from_the_highest},
+        under=lambda method: (method.rank, method.k, method.pool, method.damping) == ("absolute", 1, "nearest", 0),
     ),
     Mistake(
         "by-size",
@@ -373,6 +410,36 @@ MISTAKES = (
         options={"pool": "nearest"},
     ),
     Mistake(
+        "unclipped",
+        ("neighborhood",),
+        ("rmse",),
+        "not clipping the result",
+        "Did not clip the result",
+        "Is every prediction a rating that someone could give?",
+        changes={"neighborhood": lambda work, question, value: work.working(*question.cell).raw_neighborhood},
+    ),
+    Mistake(
+        "own-neighbor",
+        ("neighborhood",),
+        (),
+        "letting each one be its own nearest neighbor",
+        "Let each be its own neighbor",
+        "Everything is perfectly similar to itself. Leave the diagonal out when you look for the nearest.",
+        changes={"neighborhood": _own_neighbor},
+        under=lambda method: (method.k, method.pool) == (1, "nearest"),
+        by_hand=False,
+    ),
+    Mistake(
+        "between-users",
+        ("neighborhood",),
+        (),
+        "comparing users instead of movies",
+        "Compared users",
+        "In this method the vectors are columns, and a neighbor is another movie.",
+        options={"between": "users"},
+        by_hand=False,
+    ),
+    Mistake(
         "no-root",
         ("rmse",),
         (),
@@ -397,7 +464,7 @@ MISTAKES = (
         "taking the root before dividing",
         "Took the root, and then divided",
         "It is the root of a mean. Which of the two comes first?",
-        changes={"rmse": lambda work, question, value: value / math.sqrt(len(work.test))},
+        changes={"rmse": lambda work, question, value: value / math.sqrt(len(work.scored(question)))},
     ),
     Mistake(
         "not-divided",
@@ -406,7 +473,7 @@ MISTAKES = (
         "taking the root of the sum",
         "Did not divide by the number of cells",
         "That would grow with every test cell. What does the M in RMSE stand for?",
-        changes={"rmse": lambda work, question, value: value * math.sqrt(len(work.test))},
+        changes={"rmse": lambda work, question, value: value * math.sqrt(len(work.scored(question)))},
     ),
     Mistake(
         "training-cells",
@@ -426,10 +493,37 @@ MISTAKES = (
         "A predictor has already seen most of those ratings. Which cells were kept back to check it?",
         changes={"rmse": _all_rmse},
     ),
+    Mistake(
+        "absolute",
+        ("square", "mean-square"),
+        (),
+        "taking an error's size instead of its square",
+        "Did not square",
+        "Multiply an error by itself.",
+        changes={"square": lambda work, question, value: math.sqrt(value)},
+    ),
+    Mistake(
+        "wrong-sign",
+        ("square", "mean-square"),
+        (),
+        "keeping a minus sign through the square",
+        "Kept the minus sign",
+        "What is a negative number times a negative number?",
+        changes={"square": lambda work, question, value: math.copysign(value, work(question._replace(skill="error")))},
+    ),
+    Mistake(
+        "not-divided",
+        ("mean-square",),
+        (),
+        "stopping at the sum",
+        "Did not divide by the number of cells",
+        "That would grow with every test cell.",
+        changes={"mean-square": lambda work, question, value: value * len(work.scored(question))},
+    ),
 )
 
 
 def mistakes_for(skill: str, method: Method) -> list[Mistake]:
     """Return the mistakes that could explain an answer: those made at this step, and then those made earlier."""
-    possible = [mistake for mistake in MISTAKES if mistake.applies(method)]
+    possible = [mistake for mistake in MISTAKES if mistake.by_hand and mistake.applies(method)]
     return [each for each in possible if skill in each.at] + [each for each in possible if skill in each.reaches]

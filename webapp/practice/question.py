@@ -1,6 +1,6 @@
 """One number that a student can be asked for."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from webapp.model.fit import Predictor
 from webapp.model.method import Method
@@ -12,7 +12,7 @@ class Question(NamedTuple):
     """A skill, and only the parts that the skill needs. Users and movies are row and column numbers.
 
     A similarity or a neighbor has `movie` or, under a method that compares users, `user`.
-    An error is the baseline's unless it has a `predictor`. An RMSE is over the test cells.
+    An error is the baseline's unless it has a `predictor`. An RMSE is over the test cells unless it has `cells`.
     """
 
     skill: str
@@ -20,6 +20,7 @@ class Question(NamedTuple):
     movie: int | None = None
     other: int | None = None  # a similarity's second movie or user
     predictor: Predictor | None = None
+    cells: Literal["training"] | None = None
 
     @classmethod
     def about(cls, skill: str, method: Method, line: int, other: int | None = None) -> "Question":

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Skill:
-    """The texts may use {user}, {movie}, {line}, {other}, {predictor} and {compared}, which is "movie" or "user"."""
+    """The texts may use {user}, {movie}, {line}, {other}, {predictor}, {cells} and {compared} ("movie" or "user")."""
 
     title: str
     label: str  # names the number in a list of steps
     prompt: str  # asks for it
     hint: str  # for a wrong answer that no mistake explains
     choice: bool = False  # whether the answer is a movie or user, rather than a number
+    practiced: bool = True  # False for a part of a skill, which only the lesson asks for
 
 
 SKILLS = {
@@ -41,7 +42,7 @@ SKILLS = {
     ),
     "error": Skill(
         "Error",
-        "{user}'s {predictor} error for {movie}",
+        "The {predictor}'s error for {user}, {movie}",
         "What is the {predictor}'s error for {user}, {movie}?",
         "An error is the rating minus the prediction.",
     ),
@@ -66,8 +67,23 @@ SKILLS = {
     ),
     "rmse": Skill(
         "RMSE",
-        "The {predictor}'s test RMSE",
-        "What is the {predictor}'s RMSE on the test cells?",
-        "Square each test cell's error, take the mean, and then the root.",
+        "The {predictor}'s {cells} RMSE",
+        "What is the {predictor}'s RMSE on the {cells} cells?",
+        "Square each {cells} cell's error, take the mean, and then the root.",
+    ),
+    "square": Skill(
+        "Square",
+        "The squared error for {user}, {movie}",
+        "What is the {predictor}'s squared error for {user}, {movie}?",
+        "Take the rating minus the prediction, and multiply it by itself.",
+        practiced=False,
+    ),
+    "mean-square": Skill(
+        "Mean square",
+        "The mean of the squares",
+        "What is the mean of the {predictor}'s squared errors on the {cells} cells?",
+        "Add up the squares, and divide by the number of {cells} cells.",
+        practiced=False,
     ),
 }
+PRACTICED = {name: skill for name, skill in SKILLS.items() if skill.practiced}

@@ -8,6 +8,8 @@ from webapp.practice.numbers import written
 from webapp.practice.question import Question
 from webapp.practice.skills import SKILLS
 
+MOST_NAMED = 3
+
 
 class Feedback(NamedTuple):
     headline: str
@@ -54,10 +56,10 @@ def feedback(table: Table, question: Question, verdict: Verdict) -> Feedback:
         return Feedback(
             f"{answer} follows from your earlier answer.", "This step is sound, and the slip came before it."
         )
-    if not (named := verdict.mistakes[:2]):
+    if not (named := verdict.mistakes[:MOST_NAMED]):
         return Feedback(f"{answer} is not right.", hint(table, question))
     ways = ", or by ".join(mistake.by for mistake in named)
-    return Feedback(f"{answer} is what you get by {ways}.", " ".join(mistake.hint for mistake in named))
+    return Feedback(f"{answer} is what you get by {ways}.", " ".join(mistake.hint for mistake in named[:2]))
 
 
 def _filled(text: str, table: Table, question: Question) -> str:
@@ -69,5 +71,6 @@ def _filled(text: str, table: Table, question: Question) -> str:
         line=user or movie,
         other="" if question.other is None else compared_names(table)[question.other],
         predictor=question.predictor or "baseline",
+        cells=question.cells or "test",
         compared=table.method.between.removesuffix("s"),
     )

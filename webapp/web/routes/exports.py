@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request, send_file
 
 from webapp.files import export
 from webapp.page.handout import handout_page
+from webapp.page.notebook import starter_notebook
 from webapp.web.access import own_table, person
 from webapp.web.lab import INSTRUCTOR, lab
 from webapp.web.replies import current_scene
@@ -14,7 +15,7 @@ from webapp.web.replies import current_scene
 blueprint = Blueprint("exports", __name__)
 
 
-@blueprint.get("/tables/<table_id>/download/<any(table, predictions, file):kind>")
+@blueprint.get("/tables/<table_id>/download/<any(table, predictions, file, notebook):kind>")
 def download(table_id: str, kind: str) -> Response:
     if kind == "predictions":
         scene = current_scene()
@@ -28,6 +29,8 @@ def download(table_id: str, kind: str) -> Response:
     table = (lab().whole(table_id) if person() == INSTRUCTOR else lab().visible(own_table())).table
     if kind == "table":
         return attachment(export.table_csv(table), table.name + ".csv", "text/csv")
+    if kind == "notebook":
+        return attachment(starter_notebook(table), table.name + ".ipynb", "application/x-ipynb+json")
     return attachment(export.table_file(table), table.name + ".ratings.json", "application/json")
 
 
