@@ -7,6 +7,7 @@ import "./controls.js";
 import "./links.js";
 import "./terms.js";
 import "./plots.js";
+import "./practice.js";
 import "./stream.js";
 import { start } from "./channel.js";
 import { isStudent } from "./dom.js";

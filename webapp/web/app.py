@@ -20,13 +20,14 @@ from webapp.web.routes import (
     exports,
     imports,
     plots,
+    practice,
     stream,
     tables,
     workbench,
 )
 from webapp.web.visit import visit
 
-FEATURES = entrance, workbench, stream, tables, dialogs, plots, imports, exports
+FEATURES = entrance, workbench, stream, tables, dialogs, plots, practice, imports, exports
 
 
 def create_app(folder: Path, threads: bool = False) -> Flask:

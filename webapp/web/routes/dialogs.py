@@ -4,6 +4,7 @@ from flask import Blueprint, render_template, request
 
 from webapp.model.errors import InputError
 from webapp.model.method import PRESETS
+from webapp.page import notebook
 from webapp.page.render import context
 from webapp.page.scoring import scored_set, worked_rmse
 from webapp.page.search import FOUND, search
@@ -20,6 +21,7 @@ def table_dialog(table_id: str, name: str) -> str:
     return render_template(
         f"dialogs/{name}.html",
         presets=PRESETS,
+        notebook_cells=notebook.MOST_CELLS,
         instructor=person() == INSTRUCTOR,
         **context(lab().scene(own_table(), view())),
     )

@@ -1,0 +1,43 @@
+"""Practice, with a keyboard and on a phone."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import settle
+
+
+def answer(page, text):
+    expect(page.locator("#attempt input")).to_be_focused()
+    page.keyboard.type(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def test_the_steps_are_worked_by_keyboard_and_a_reload_keeps_them(page, audit):
+    for control in ("#mode-practice", "#use-table", "#topic-neighborhood"):
+        page.click(control)
+        settle(page)
+    for text in ("70/20", "0,5", "-.5", "3.5"):
+        answer(page, text)
+    page.get_by_role("button", name="Movie 2").press("Enter")
+    answer(page, "0.17")
+    answer(page, "3.67")
+    expect(page.locator("#verdict")).to_contain_text("3.67 is what you get by adding the error.")
+    audit(page)
+    page.wait_for_url("**3.67*")
+    page.reload()
+    expect(page.locator("#attempt input")).to_have_value("3.67")
+    page.click("#show")
+    expect(page.locator("#how")).to_contain_text("Why 3.33?")
+    audit(page)
+    page.click("#mode-explore")
+    expect(page.locator("#rmse-mean-test")).to_have_text("1.0247")
+
+
+def test_homework_downloads_from_the_page(page):
+    page.click("#mode-practice")
+    page.click("#open-homework")
+    page.get_by_label("Moodle").check()
+    page.get_by_role("button", name="Make the versions").click()
+    with page.expect_download() as download:
+        page.click("#download-homework")
+    assert download.value.path().read_text(encoding="utf-8").count('type="cloze"') == 10

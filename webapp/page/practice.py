@@ -1,0 +1,291 @@
+"""The Practice screen. It holds a number only if that was given, earned or asked for."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Self
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from webapp.model.errors import InputError
+from webapp.model.evaluation import Evaluation, evaluate
+from webapp.model.method import PRESETS
+from webapp.model.table import Table
+from webapp.page.fragments import explanation_html
+from webapp.page.grid import Face, Grid, Heading, grid
+from webapp.page.render import render
+from webapp.page.scene import Scene
+from webapp.page.scoring import WorkedRmse, worked_rmse
+from webapp.page.screen import Frame
+from webapp.page.view import View, whole_number
+from webapp.practice import wording
+from webapp.practice.attempt import Attempt, Step
+from webapp.practice.calculation import Calculation, cells_of, prediction
+from webapp.practice.exercises import MAX_SEED, exercise, workable
+from webapp.practice.marking import Key, key_of
+from webapp.practice.progress import Progress
+from webapp.practice.question import Cell, Question
+from webapp.practice.skills import PRACTICED, SKILLS
+from webapp.practice.topics import TOPICS, pick
+
+MOST_USERS, MOST_MOVIES = 30, 20
+
+
+@dataclass(frozen=True)
+class Place:
+    """An exercise and how far it has got: what the URL holds."""
+
+    topic: str
+    seed: int  # a fresh table's number, which also picks the question
+    on: str  # the preset of a fresh table, or "table" for the current one
+    tried: str = ""
+    at: str = ""
+
+    @classmethod
+    def parse(cls, query: Mapping[str, str], table: Table | None) -> Self:
+        """Read a query string. A value that makes no sense gives way to the default."""
+        topic, on, seed = query.get("topic", ""), query.get("on", ""), whole_number(query.get("seed", "").strip())
+        return cls(
+            topic if topic in TOPICS else next(iter(TOPICS)),
+            1 if seed is None else seed,
+            on if on == "table" or (on in PRESETS and workable(PRESETS[on])) else fresh_preset(table),
+            query.get("tried", "")[:2000],
+            query.get("at", "")[:40],
+        )
+
+    @property
+    def query(self) -> dict[str, str]:
+        return {name: str(value) for name, value in asdict(self).items()}
+
+    def link(self, **changes: object) -> str:
+        return "?" + urlencode({**self.query, **changes})
+
+    def anew(self, **changes: object) -> str:
+        """Link to the start of an exercise."""
+        return self.link(tried="", at="", **changes)
+
+    @property
+    def next_seed(self) -> int:
+        """Everyone goes through the same tables, so a hall that practices at once makes each only once."""
+        return self.seed % MAX_SEED + 1
+
+
+def fresh_preset(table: Table | None) -> str:
+    """Fresh tables follow the current table's book, where that can be worked by hand."""
+    method = table.method if table else PRESETS["lecture"]
+    return method.preset if method.preset and workable(method) else "lecture"
+
+
+class Practice:
+    """One question and its steps. Raises an InputError that says why, where the current table cannot be used."""
+
+    def __init__(self, place: Place, current: Table | None, covered: bool = False) -> None:
+        topic = TOPICS[place.topic]
+        if place.on == "table":
+            table = _usable(current, covered)
+            self.work, self._exercise = Calculation(table), None
+            candidates = topic.questions(self.work)
+        else:
+            self._exercise = exercise(place.seed, PRESETS[place.on])
+            self.work, table = self._exercise.work, self._exercise.table
+            candidates = (each for each in self._exercise.questions if each.skill == topic.skills[-1])
+        if (goal := pick(self.work, candidates, place.seed - 1)) is None:
+            raise InputError(f"This table has no {'test cell' if place.topic == 'rmse' else place.topic} to ask about.")
+        self.scene = scene = Scene.of(table)
+        users, movies = table.ratings.shape
+        self.named = replace(
+            table,
+            users=tuple(scene.name("user", line) for line in range(users)),
+            movies=tuple(scene.name("movie", line) for line in range(movies)),
+        )
+        self.plan = topic.plan(self.work, goal)
+        self.attempt = Attempt(self.work, self.plan, self._key, place.tried, place.at)
+        self.place = replace(place, tried=self.attempt.tried)
+        self.known = {*self.plan.given, *(step.question for step in self.attempt.steps if step.settled)}
+
+    def _key(self, question: Question) -> Key:
+        key = self._exercise.key(question) if self._exercise else key_of(self.work, question)
+        assert key
+        return key
+
+    @property
+    def prompt(self) -> str:
+        return wording.prompt(self.named, self.attempt.goal.question)
+
+    @property
+    def steps(self) -> list[Step]:
+        """The steps up to the furthest that has been reached."""
+        steps, current = self.attempt.steps, self.attempt.current
+        return steps[: max(place for place, step in enumerate(steps) if step.state != "open" or step is current) + 1]
+
+    def label(self, step: Step) -> str:
+        return wording.label(self.named, step.question)
+
+    def answer(self, step: Step) -> str:
+        """The right answer once it is settled, and until then the student's own."""
+        if step.settled:
+            return self.number(step.question)
+        return wording.answer_text(self.named, step.question, step.verdict.value, 4) if step.verdict else ""
+
+    def choices(self, step: Step) -> list[tuple[int, str]]:
+        return wording.choices(self.named, step.question)
+
+    def feedback(self, step: Step) -> wording.Feedback:
+        return (
+            wording.feedback(self.named, step.question, step.verdict)
+            if step.verdict
+            else wording.Feedback(step.problem)
+        )
+
+    def number(self, question: Question) -> str:
+        """Write a number if the student may see it, "?" if it is a step to come, and otherwise nothing."""
+        if question not in self.known:
+            return "?" if any(step.question == question for step in self.steps) else ""
+        value = self.work(question)
+        if question.skill == "similarity":
+            return "undefined" if math.isnan(value) else self.scene.similarity(value)
+        if SKILLS[question.skill].choice:
+            return wording.answer_text(self.named, question, value)
+        signed = question.skill in ("user-bias", "movie-bias", "error")
+        return self.scene.numbers.signed(value) if signed else self.scene.numbers(value)
+
+    @property
+    def given_mean(self) -> str:
+        return self.number(Question("mean")) if Question("mean") in self.plan.given else ""
+
+    @property
+    def similarities(self) -> list[tuple[str, str]]:
+        """The similarities that are given, each with the other's name."""
+        names = wording.compared_names(self.named)
+        return [(names[each.pair[1]], self.number(each)) for each in self.plan.given if each.skill == "similarity"]
+
+    @cached_property
+    def grid(self) -> Grid:
+        scene, goal, predictor = self.scene, self.attempt.goal.question, self.attempt.goal.question.predictor
+        focus = (self.attempt.current or self.attempt.goal).question
+        skills = {each.skill for each in (*self.plan.given, *self.plan.steps)}
+        lines = {"user": [focus.user], "movie": [focus.movie]}
+        lines[scene.compared].append(focus.other)
+        face = Face(
+            biases=tuple(axis for axis in ("user", "movie") if f"{axis}-bias" in skills),
+            lit=dict.fromkeys(self._lit(), ""),
+            named=tuple((axis, line) for axis in ("user", "movie") for line in lines[axis] if line is not None),
+            chosen=next((each.cell for each in (focus, goal) if None not in (each.user, each.movie)), None),
+        )
+        # The scene has no fit, so the only numbers besides the ratings are those put in here.
+        bare = grid(scene, scene.rows.lines, scene.columns.lines, face)
+        cells = [
+            [
+                cell._replace(
+                    prediction=self.number(prediction(predictor, (row, column))) * (cell.kind == "test")
+                    if predictor
+                    else "",
+                    error=self.number(Question("error", row, column, predictor=predictor)),
+                )
+                for column, cell in enumerate(cells)
+            ]
+            for row, cells in enumerate(bare.cells)
+        ]
+
+        def with_bias(heading: Heading, question: Question) -> Heading:
+            return heading._replace(bias=self.number(question))
+
+        return replace(
+            bare,
+            cells=cells,
+            users=[with_bias(each, Question("user-bias", each.line)) for each in bare.users],
+            movies=[with_bias(each, Question("movie-bias", movie=each.line)) for each in bare.movies],
+        )
+
+    def _lit(self) -> list[Cell]:
+        """Return the cells that a wrong answer concerns: those that its mistake misuses, or else those to use."""
+        step, work = self.attempt.last, self.work
+        if step is None or step.state not in ("wrong", "shown") or self.place.at:
+            return []
+        question, (height, width) = step.question, work.table.ratings.shape
+        mistake = step.verdict.mistakes[0].name if step.verdict and step.verdict.mistakes else ""
+        test, training = set(cells_of(work.test)), set(cells_of(work.fit.training))
+        scope = {(row, column) for row in range(height) for column in range(width)}
+        match question.skill:
+            case "rmse":
+                return list(test)
+            case "error":
+                return [question.cell]
+            case "neighborhood":
+                chosen = all(each.settled for each in self.attempt.steps if each.question.skill == "neighbor")
+                return [(term.user, term.movie) for term in work.working(*question.cell).terms if chosen]
+            case "similarity":
+                shared = {cell for cells in work.shared_cells(question) for cell in cells}
+                scope = {cell for cell in scope if cell[work.method.between == "movies"] in question.pair}
+                training = training - shared if mistake in ("whole-lengths", "shared-lengths") else shared
+            case "user-bias" | "movie-bias" | "baseline":
+                scope = {cell for cell in scope if cell[0] == question.user or cell[1] == question.movie}
+            case "neighbor":
+                return []
+        return list(scope & {"test-included": test, "blanks-counted": scope - training}.get(mistake, training))
+
+    @cached_property
+    def _evaluation(self) -> Evaluation:
+        table = self.work.table
+        return evaluate(table.ratings, table.scale, table.method)
+
+    def explanation(self, step: Step) -> Markup:
+        """Return the explanation that Explore gives of a step's number, or nothing where it has none of its own."""
+        question = step.question
+        view = {
+            "mean": View(why="mean"),
+            "user-bias": View(why=f"user.{question.user}"),
+            "movie-bias": View(why=f"movie.{question.movie}"),
+            "baseline": View(predictor="baseline", user=question.user, movie=question.movie),
+            "error": View(
+                predictor=question.predictor or "baseline",
+                user=question.user,
+                movie=question.movie,
+                why="" if question.predictor else f"error.{question.user}.{question.movie}",
+            ),
+            "similarity": View(
+                why=f"pair.{question.movie if question.user is None else question.user}.{question.other}"
+            ),
+            "neighborhood": View(user=question.user, movie=question.movie),
+        }.get(question.skill)
+        return Markup(explanation_html(Scene.of(self.work.table, self._evaluation, view)) if view else "")
+
+    def worked_rmse(self, step: Step) -> WorkedRmse | None:
+        assert step.question.predictor
+        return worked_rmse(self._evaluation, step.question.predictor, "test", self.scene.numbers, 12)
+
+
+def practice_html(
+    frame: Frame, place: Place, practice: Practice | str, progress: Progress, table: Table | None, own_id: str = ""
+) -> str:
+    """Render an exercise, or why there is none. With the id of a table of one's own, the other modes are offered."""
+    return render(
+        "practice/screen.html",
+        frame=frame,
+        place=place,
+        p=None if isinstance(practice, str) else practice,
+        problem=practice,
+        progress=progress,
+        table=table,
+        own_id=own_id,
+        preset=fresh_preset(table),
+        topics=TOPICS,
+        skills=PRACTICED,
+    )
+
+
+def _usable(table: Table | None, covered: bool) -> Table:
+    if table is None:
+        raise InputError("There is no shared table yet.")
+    users, movies = table.ratings.shape
+    if covered:
+        raise InputError("The class is working on this table's numbers, so it is closed until they are revealed.")
+    if users > MOST_USERS or movies > MOST_MOVIES:
+        raise InputError(
+            f"This table is too large to work by hand. The limit is {MOST_USERS} users and {MOST_MOVIES} movies."
+        )
+    if not len(table.ratings.training):
+        raise InputError("This table has no training rating yet.")
+    return table

@@ -1,0 +1,87 @@
+"""Practice, and homework to hand out."""
+
+import time
+from dataclasses import asdict, replace
+
+from flask import Blueprint, Response, request
+from werkzeug.datastructures import MultiDict
+
+from webapp.model.errors import InputError
+from webapp.model.method import PRESETS
+from webapp.page.homework import FORMATS, MOST_VERSIONS, Order
+from webapp.page.practice import Place, Practice, fresh_preset, practice_html
+from webapp.page.render import render
+from webapp.page.screen import Frame
+from webapp.page.view import whole_number
+from webapp.practice.exercises import workable
+from webapp.practice.progress import Progress
+from webapp.practice.skills import PRACTICED
+from webapp.store.document import Document
+from webapp.web.access import own_table, person
+from webapp.web.lab import lab
+from webapp.web.replies import screen_reply
+from webapp.web.routes.exports import attachment
+
+blueprint = Blueprint("practice", __name__)
+SECONDS_A_BATCH = 0.15
+
+
+@blueprint.get("/tables/<table_id>/practice")
+def mode(table_id: str) -> Response:
+    frame = lab().audience.frame("practice")
+    return practice_screen(frame, own_table(), covered=False)
+
+
+def practice_screen(frame: Frame, document: Document | None, covered: bool) -> Response:
+    """Show the exercise that the URL names, or else the one that the person left."""
+    table = lab().visible(document).table if document else None
+    own_id = document.id if document and document.owner == person() else ""
+    progress = Progress(**lab().database.setting(f"practice {person()}") or {})
+    place = Place.parse(request.args if "topic" in request.args else progress.place, table)
+    source = document.id if document and place.on == "table" else place.on
+    if "topic" not in request.args and source != progress.place.get("source"):
+        place = replace(place, tried="", at="")  # those were answers about another table
+    try:
+        practice: Practice | str = Practice(place, table, covered)
+    except InputError as error:
+        practice = str(error)
+    if isinstance(practice, Practice):
+        place = practice.place
+        progress.count(f"{source} {place.topic} {place.seed}", practice.attempt)
+    progress.place = {**place.query, "source": source}
+    with lab().database.if_room():
+        lab().database.set(f"practice {person()}", asdict(progress))
+    return screen_reply(practice_html(replace(frame, invitation=None), place, practice, progress, table, own_id))
+
+
+@blueprint.get("/homework/<table_id>")
+def homework(table_id: str) -> str:
+    presets = [name for name, method in PRESETS.items() if workable(method)]
+    preset = fresh_preset(own_table().table)
+    return render(
+        "dialogs/homework.html", skills=PRACTICED, formats=FORMATS, presets=presets, preset=preset, most=MOST_VERSIONS
+    )
+
+
+@blueprint.post("/homework")
+def make_homework() -> str:
+    order, done = _order(request.form), whole_number(request.form.get("done", "")) or 0
+    end = time.monotonic() + SECONDS_A_BATCH
+    while done < order.count and time.monotonic() < end:
+        done += 1
+        order.version(done)  # which is kept, for the download
+    fields = {**asdict(order), "skills": ",".join(order.skills)}
+    return render("dialogs/homework-made.html", order=order, done=done, fields=fields, format=FORMATS[order.format])
+
+
+@blueprint.get("/homework/file")
+def homework_file() -> Response:
+    order = _order(request.args)
+    name = f"Predicting ratings {order.seed}{FORMATS[order.format].suffix}"
+    return attachment(order.file(), name, "application/octet-stream")
+
+
+def _order(fields: MultiDict[str, str]) -> Order:
+    if not (skills := ",".join(fields.getlist("skills"))):
+        raise InputError("Tick at least one skill.")
+    return Order.of(fields["count"], fields["seed"], skills.split(","), fields["preset"], fields["format"])
