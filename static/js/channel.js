@@ -119,12 +119,18 @@ async function deliver(batch) {
 }
 
 async function fetchScreen() {
-  const bound = destination;
+  const [bound, before] = [destination, markup];
   wanted = null;
   const { status, text } = await request(bound?.path ?? path, bound?.view ?? view);
   if (status === 403) return lockedOut(text);
   if (!status || NOT_NOW.includes(status) || (status >= 500 && !bound)) return text ?? "";
-  if (status === 200 && bound) await prepare(bound.path);
+  if (status === 200 && bound) {
+    await prepare(bound.path);
+    const unfinished = []; // promises that the screen in sight may add
+    emit("arriving", unfinished);
+    await Promise.all(unfinished);
+  }
+  if (!bound && markup !== before) return null; // the stream has brought a screen meanwhile, which may be newer
   if (bound && bound !== destination) return null; // the person has chosen again since
   if (status === 200 && !text) putOff();
   else if (status === 200) {

@@ -12,6 +12,7 @@ const editor = byId("editor");
 const input = editor.querySelector("input");
 const choices = editor.querySelector(".choices");
 const note = byId("cell-note");
+const FINISH_MS = 2000;
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Enter: [1, 0], Tab: [0, 1] };
 
 let editing = null; // the cell's user and movie, and the text that it opened with
@@ -47,6 +48,7 @@ function close({ commit, onward }) {
   onward?.();
   if (document.activeElement === input) focus();
   editor.hidden = true;
+  edited?.done?.();
 }
 
 function position() {
@@ -102,6 +104,10 @@ delegate("click", "#cell-note button", focus);
 on("pointerdown", (event) => (pointer = event.pointerType), { capture: true });
 on("screen", position);
 on("noted", position);
+// A screen that comes late lets a value be finished, so that half of "10" is not stored as 1.
+on("arriving", ({ detail: unfinished }) => {
+  if (editing) unfinished.push(new Promise((done) => setTimeout((editing.done = done), FINISH_MS)));
+});
 on("leaving", () => close({ commit: true }));
 on("scroll", position, { capture: true, passive: true });
 addEventListener("resize", position);

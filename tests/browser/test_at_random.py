@@ -5,6 +5,7 @@ What was typed, and where, is read from the markup at that moment, and owes noth
 
 import os
 import random
+import re
 from collections import defaultdict
 
 from playwright.sync_api import expect
@@ -35,7 +36,7 @@ watch("click", ({ target }) => {
 addEventListener("DOMContentLoaded", () => new MutationObserver(() => {
     for (const id of ["notice", "cell-note"]) {
         const message = document.getElementById(id);
-        if (!message.hidden) seen.push({ kind: "told", text: message.textContent });
+        if (!message.hidden) seen.push({ kind: "told", text: (message.querySelector("p") ?? message).textContent });
     }
 }).observe(document.querySelector("#notice").closest("aside"), { subtree: true, childList: true }));
 """
@@ -78,9 +79,10 @@ class Mixture:
             events = tab.evaluate("seen.splice(0)")
             told = " ".join(event["text"] for event in events if event["kind"] == "told")
             self.told += told
+            assert not re.search("not saved|does not know", told), "an edit that was taken and valid was then refused"
             for event in events:
                 if event["kind"] == "rate":
-                    self.rated(event["table"], *event["place"], event["text"])
+                    self.rated(event["table"], *event["place"], event["text"].rstrip("."))
                 elif event["kind"] != "told" and "not done" not in told:
                     self.changed(event["table"], event["kind"])
 

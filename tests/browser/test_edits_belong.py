@@ -38,6 +38,27 @@ def test_ratings_typed_after_back_in_an_outage_go_to_the_table_in_sight(server, 
     assert [row[0].rstrip("*") for row in stored(instructor)[:3]] == ["1", "2", "3"]
 
 
+def test_a_table_that_arrives_late_lets_a_value_be_finished(page, instructor):
+    page.clock.install(time=0)
+    open_example(page, "Networked Life")
+    instructor.path, held = f"/tables/{page.get_attribute('#screen', 'data-table')}", []
+    page.click("#cell-0-0")
+    settle(page)
+    page.route("**/tables/*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/tables/*"):
+        page.go_back()
+    page.keyboard.type("1.")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
+    page.evaluate("document.addEventListener('arriving', () => (document.body.id = 'arriving'))")
+    held[0].continue_()
+    expect(page.locator("#arriving")).to_be_visible()
+    page.keyboard.type("5\n")
+    page.clock.resume()
+    expect(page.locator("#open-tables")).to_contain_text("Lecture example")
+    settle(page)
+    assert stored(instructor)[0][0] == "1.5"
+
+
 @pytest.mark.parametrize("trouble", ["outage", "delay"])
 def test_a_rating_tapped_after_follow_is_stored(phone, instructor, trouble):
     phone.evaluate("window.loadedOnce = true")
@@ -173,13 +194,14 @@ def test_an_undo_that_was_on_its_way_is_named_and_a_second_is_declined(page):
 def test_an_open_tab_sends_a_closed_tabs_edits_before_its_own(server, page):
     other = page.context.new_page()
     other.goto(page.url)
-    other.route("**/tables/*", lambda route: route.abort())
+    other.evaluate("() => { window.fetch = () => Promise.reject(); }")  # a route would let one through as it closes
     rate(other, 0, 0, "1")
     rate(other, 1, 1, "1")
     other.close()
     page.wait_for_function("() => localStorage.length === 2")
     rate(page, 0, 0, "2")
     expect_scores(page, lecture.rmse(lecture.edited({(0, 0): 2, (1, 1): 1})))
+    expect(page.locator("#status")).to_have_text("Saved")
     page.reload()
     settle(page)
     expect(rating(page, 0, 0)).to_have_text("2")
@@ -188,7 +210,7 @@ def test_an_open_tab_sends_a_closed_tabs_edits_before_its_own(server, page):
 def test_an_idle_tab_sends_a_closed_tabs_edits(page):
     other = page.context.new_page()
     other.goto(page.url)
-    other.route("**/tables/*", lambda route: route.abort())
+    other.evaluate("() => { window.fetch = () => Promise.reject(); }")  # a route would let one through as it closes
     rate(other, 0, 0, "1")
     other.close()
     expect_scores(page, lecture.rmse(lecture.edited({(0, 0): 1})))
