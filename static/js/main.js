@@ -2,6 +2,7 @@
 
 import "./morph.js";
 import "./marks.js";
+import "./fitting.js";
 import "./status.js";
 import "./controls.js";
 import "./links.js";

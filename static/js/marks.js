@@ -39,3 +39,11 @@ on("screen", () => {
   const mine = byId("own-row")?.dataset.mine;
   document.querySelectorAll("[data-row]").forEach((row) => row.classList.toggle("mine", row.dataset.row === mine));
 });
+
+// A question or a verdict arrives at the top of the screen, however far a phone has been scrolled.
+let asked;
+on("screen", () => {
+  const id = document.querySelector(".asked")?.id;
+  if (id && id !== asked) scrollTo(0, 0);
+  asked = id;
+});

@@ -198,7 +198,7 @@ async def rating(hall, students=1000, movies=30, seconds=60):
             await show(instructor, await instructor.request(person.path, refresh=True))
             await asyncio.sleep(0.2)
 
-    streams = [each.listen("/events?crowd=rate", refreshing(each, "/class/rate")) for each in phones]
+    streams = [each.listen(f"/events?crowd={person.table}", refreshing(each, "/class/rate")) for each in phones]
     streams += [watch(), instructor.listen("/events?follow", lambda data: show("projector", data))]
     async with meanwhile(streams), hall.weighing() as weights:
         await asyncio.sleep(3)
@@ -215,6 +215,69 @@ async def rating(hall, students=1000, movies=30, seconds=60):
     yield ["Their ratings", report.verdict("all stored" if stored else "not all stored", stored), "all stored"]
     yield within("The screen is current, after the last tap", max(lag, 0), 1)
     yield memory("The server's peak memory", max(weights), 400)
+
+
+async def asking(hall, students=1000, seconds=20):
+    """The class answers the lecture's worked cell, a tenth of it with numbers of its own, and then guesses five."""
+    person, instructor, phones = hall.person, hall.instructor, await hall.join(students)
+    rounds, verdicts = {}, {}
+
+    async def hear(phone, data):
+        if found := re.search(rb"round=(\w+)", data):
+            rounds.setdefault(phone, (found[1].decode(), now()))
+        if b'id="verdict"' in data and b"You did not" not in data:
+            verdicts.setdefault(phone, now())
+
+    async def reach(arrivals, path):
+        arrivals.clear()
+        began = now()
+        await instructor.request(path, post=True)
+        while len(arrivals) < students and now() < began + 10:
+            await asyncio.sleep(0.05)
+        return began
+
+    async def answer(phone, answers, began):
+        await asyncio.sleep(began + (moment := random.uniform(0, seconds - 0.5)) - now())
+        edits = [an_edit(activity="ask", round=rounds[phone][0], cell=cell, text=text)[0] for cell, text in answers]
+        await phone.request("/class/follow", edits)
+        return now() - began - moment
+
+    async def reveal(answers):
+        began = now()
+        delays = await asyncio.gather(*(answer(phone, answers(), began) for phone in phones))
+        began = await reach(verdicts, "/activities/ask/reveal")
+        return slow(delays), slow([verdicts.get(phone, float("inf")) - began for phone in phones])
+
+    def worked():
+        own = f"{random.uniform(1, 5):.2f}"
+        return [("answer", random.choices(["3.33", "3.67", "3.75", "3.5", own], [50, 25, 10, 5, 10])[0])]
+
+    async def watch(data):
+        if b"stamp" in data:
+            await instructor.request(f"{person.path}?{slide}", refresh=True)
+
+    slide, cells = "step=neighborhood&user=1&movie=3", ["1.3", "2.0", "3.1", "4.2", "5.4"]
+    hall.warm()
+    await instructor.request(f"{person.path}?{slide}")
+    streams = [each.listen("/events?follow", lambda data, each=each: hear(each, data)) for each in phones]
+    streams.append(instructor.listen(f"/events?table_id={person.table}", watch))
+    streams.append(instructor.listen("/events?follow", lambda data: asyncio.sleep(0)))
+    async with meanwhile(streams):
+        await asyncio.sleep(4)
+        began = await reach(rounds, f"/activities/ask/{person.table}?{slide}")
+        asked = slow([arrived - began for _, arrived in rounds.values()])
+        acknowledged, revealed = await reveal(worked)
+        kept = len(person.get("/results/download").splitlines()) - 1
+        slide = ""
+        rounds.clear()
+        await asyncio.to_thread(person.act, f"/activities/guess/{person.table}", cell=cells)
+        await asyncio.sleep(2)
+        _, guessed = await reveal(lambda: [(cell, random.randint(1, 5)) for cell in cells])
+    yield [f"A question reaches 95% of {students:,} phones within", report.duration(asked), ""]
+    yield within(f"They answer in {seconds} s: 95% acknowledged within", acknowledged, 0.25)
+    yield ["Their answers", report.verdict(f"{kept:,} in the results", kept == students), f"{students:,}"]
+    yield within("The reveal: 95% have their verdict within", revealed, 0.5)
+    yield within("The same for a guess of five ratings", guessed, 0.5)
 
 
 async def copies(hall, students=500, every=5, rounds=4):
@@ -313,7 +376,7 @@ async def silence(hall):
     yield within("Silent and half-sent connections are closed after", longest, SILENCE_SECONDS + 2)
 
 
-CASES = {case.__name__: case for case in (following, rating, copies, paste, slow_fits, lectures, silence)}
+CASES = {case.__name__: case for case in (following, rating, asking, copies, paste, slow_fits, lectures, silence)}
 
 
 def measure(case, seed, movielens):

@@ -79,11 +79,12 @@ def test_the_method_dialog_shows_its_formula_and_leaves_the_scores_in_sight(serv
 
 def test_a_plot_follows_edits_and_the_class_sees_it(server, page, visit):
     page.click("#open-share")
-    visit(page.get_attribute("#student-link", "href"), **PHONE)
+    follower = visit(page.get_attribute("#student-link", "href"), **PHONE)
     page.keyboard.press("Escape")
     page.click("#show-plots")
     page.click("#plot-neighbors")
     expect(page.locator("#plot")).to_contain_text("0.6839")
+    expect(follower.locator("#plot:not([aria-busy]) polyline")).to_have_count(3)
     rate(page, 2, 0, "3")
     expect(page.locator("#plot:not([aria-busy])")).to_contain_text("0.5123")
     page.click("#plot-splits")

@@ -120,7 +120,6 @@ class CoveredNumber:
             "about": scene.cell_name(*question.cell)
             if predicted
             else re.sub("^The ", "the ", wording.label(table, question)),
-            "prompt": wording.prompt(table, question),
             "rounds": [1, len(rounds)][: len(rounds)],
             "answered": [len(each) for each in shown],
             "bars": bars,
@@ -136,8 +135,8 @@ class CoveredNumber:
         if not (asked and scene.evaluation and scene.fit):
             return ""
         worked = prediction(scene.evaluation, scene.fit, self.question.cell, asked[0], most_terms=3)
-        total = worked.unclipped_sum(scene.numbers).left
-        return f"{total}, clipped" if worked.last_clip else f"{total}"
+        total = worked.unclipped_sum(scene.numbers).work
+        return f"{total}, clipped" if worked.last_clip else total
 
 
 @lru_cache(maxsize=1)
@@ -212,7 +211,8 @@ class HiddenRatings:
             rows, columns = np.array([self._cells[key][0] for key in errors]).T
             ratings = np.array([self._cells[key][1] for key in errors])
             for predictor in predictors(scene.method):
-                scores[predictor] = rmse(ratings - scene.fit.predict(predictor, rows, columns))
+                missed = ratings - scene.fit.predict(predictor, rows, columns)
+                scores[predictor] = rmse(missed) if np.isfinite(missed).all() else None  # factors may diverge
         return {"answered": [len(rounds[-1])], "cells": cells, "scored": len(errors), "scores": scores}
 
 
