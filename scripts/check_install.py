@@ -1,4 +1,4 @@
-"""Install from a built wheel and from a git URL, outside the checkout, and use the page with no network."""
+"""Install from a built wheel and from a git URL, outside the checkout, and use the page and a packed one."""
 
 import shutil
 import subprocess
@@ -12,6 +12,7 @@ from scripts.launch import ROOT, uv
 from tests.browser import lecture
 from tests.browser.driving import expect_scores, launch_options, rate
 from tests.harness import Server
+from tests.takehome.pages import pack, started
 
 
 def check(source: str, folder: Path) -> None:
@@ -29,6 +30,11 @@ def check(source: str, folder: Path) -> None:
             rate(page, 1, 1, "1")
             expect_scores(page, lecture.rmse(lecture.edited({(1, 1): 1})))
             assert not failed, failed
+            pack(folder / "page.html", command=[command])
+            page.context.set_offline(True)
+            page.goto((folder / "page.html").as_uri())
+            rate(started(page), 1, 1, "1")
+            expect_scores(page, lecture.rmse(lecture.edited({(1, 1): 1})))
     finally:
         server.kill()
     print(f"Works when installed from {source}")

@@ -6,6 +6,8 @@ import numpy
 progress(0.5)
 import flask
 progress(0.7)
+from webapp.takehome.limits import lower_the_apps_limits
+lower_the_apps_limits()
 from webapp.takehome.adapter import Adapter
 from webapp.web.lab import DATABASE
 folder = Path("/work")

@@ -6,7 +6,7 @@ Surprise is timed if it is installed here. LensKit is timed if --lenskit names a
 import argparse
 from pathlib import Path
 
-from tests.benchmarks import data, engine, exercises, hall, page
+from tests.benchmarks import data, engine, exercises, hall, page, takehome
 from webapp.cli.serve import raise_open_file_limit
 
 PARTS = {
@@ -15,6 +15,7 @@ PARTS = {
     "data": lambda given: data.run(given.seed),
     "hall": lambda given: hall.run(given.seed, given.movielens),
     "exercises": lambda given: exercises.run(given.seed),
+    "take-home": lambda given: takehome.run(given.seed),
 }
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)

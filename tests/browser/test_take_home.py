@@ -6,12 +6,14 @@ Python takes seconds to start, so most tests share one page, whose stored work i
 import functools
 import http.server
 import inspect
+import re
 import threading
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import lecture, test_grid, test_lesson
+from tests.browser import lecture, test_explore, test_grid, test_lesson, test_practice
 from tests.browser.driving import choose_file, expect_scores, rate, rating, settle
 from tests.browser.webdriver import eventually
 from tests.takehome.pages import pack, started
@@ -88,9 +90,9 @@ def needs_only_a_page(test):
 
 globals().update(
     (name, test)
-    for module in (test_grid, test_lesson)
+    for module in (test_grid, test_explore, test_lesson, test_practice)
     for name, test in vars(module).items()
-    if name.startswith("test_") and needs_only_a_page(test)
+    if name.startswith("test_") and needs_only_a_page(test) and "homework" not in name
 )
 
 
@@ -104,7 +106,7 @@ def test_what_needs_a_server_is_absent_and_files_come_in_and_go_out(page, tmp_pa
     with page.expect_download() as download:
         page.get_by_role("link", name="Ratings as CSV").click()
     assert download.value.suggested_filename == "Amélie's.csv" and "Ada,5,3*" in download.value.path().read_text()
-    expect(page.get_by_text("Take-home page")).to_have_count(0)
+    expect(page.locator("dialog")).not_to_contain_text(re.compile("Take-home page|Homework"))
 
     with page.expect_popup() as popup:
         page.get_by_role("link", name="worked solution").click()
@@ -120,6 +122,16 @@ def test_what_needs_a_server_is_absent_and_files_come_in_and_go_out(page, tmp_pa
     popup.value.click("#print")
     expect(popup.value).to_have_title("printed")
     popup.value.close()
+
+
+def test_a_workbook_is_read_and_a_table_too_large_for_a_browser_is_refused(page):
+    choose_file(page, Path(__file__).parents[1] / "files" / "samples" / "title-and-averages.xlsx")
+    expect(page.locator("#import-save")).to_be_enabled()
+    page.keyboard.press("Escape")
+    page.click("#open-tables")
+    page.get_by_label("Users").fill("401")
+    page.get_by_role("button", name="Create").click()
+    expect(page.locator("#dialog-problem")).to_contain_text("the limit is 400")
 
 
 def test_two_tabs_lose_nothing_and_another_packed_file_shares_nothing(page, file, tmp_path):

@@ -99,3 +99,8 @@ def test_flasks_test_client_drives_the_app_with_no_socket_and_no_thread(tmp_path
     edited = client.post(page.request.path, data={"edits": '[{"id":1,"kind":"rate","user":0,"movie":0,"text":"4"}]'})
     assert scores(edited.text)[0] == "1.0308"
     close_app(app)
+
+
+def test_the_page_shows_how_far_a_long_fit_has_come(instructor, endless):
+    instructor.edit("add", axis="user")
+    assert 'aria-label="Computing" value="0.4"' in instructor.http.get(instructor.path, headers={"X-Wait": "yes"}).text

@@ -13,7 +13,7 @@ from webapp.web.lab import lab
 from webapp.web.routes.exports import attachment
 
 blueprint = Blueprint("takehome", __name__, url_prefix="/tables/<table_id>/take-home")
-blueprint.app_context_processor(lambda: {"packable": True})
+blueprint.app_context_processor(lambda: {"hands_out": True})
 
 
 @blueprint.get("")

@@ -94,7 +94,7 @@ class Lab:
         users, movies = scene.document.users, scene.document.movies
         if result and not (result.document.users.same(users) and result.document.movies.same(movies)):
             result = None
-        return replace(scene, result=result)
+        return replace(scene, result=result, progress=self._fits_of(document).progress(document, scene.hidden))
 
     def unfitted(self, document: Document, view: View) -> Scene:
         hidden = self.audience.hidden(document)
@@ -107,8 +107,11 @@ class Lab:
     def _scene(self, visible: Document, view: View, hidden: CellIds) -> Scene:
         return Scene(visible, view, None, *self.orders(visible, view), _dense(visible, view), hidden)
 
+    def _fits_of(self, document: Document) -> Fits:
+        return self._fits if document.owner == INSTRUCTOR else self._copy_fits
+
     def _latest(self, visible: Document, hidden: CellIds, wait: float | None) -> Result | None:
-        fits = self._fits if visible.owner == INSTRUCTOR else self._copy_fits
+        fits = self._fits_of(visible)
         # Students share two threads, so none may wait for the instructor's fit, or in the queue of copies.
         impatient = visit().door == "student" and (fits is self._fits or wait is not None)
         result = fits.latest(visible, hidden, 0 if impatient else wait)
