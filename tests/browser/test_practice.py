@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import settle
+from tests.browser.driving import PHONE, settle
 
 
 def answer(page, text):
@@ -31,6 +31,24 @@ def test_the_steps_are_worked_by_keyboard_and_a_reload_keeps_them(page, audit):
     audit(page)
     page.click("#mode-explore")
     expect(page.locator("#rmse-mean-test")).to_have_text("1.0247")
+
+
+def test_a_phone_keeps_what_was_typed_while_the_network_is_away(server, visitor, visit, audit):
+    phone = visit(visitor(server.link).share(), **PHONE)
+    phone.tap("#tab-practice")
+    phone.tap("#use-table")
+    expect(phone.locator("#use-fresh")).to_be_visible()
+    phone.context.set_offline(True)
+    phone.fill("#attempt input", "70")
+    phone.get_by_role("button", name="divided by").tap()
+    phone.keyboard.type("20")
+    phone.tap("#check")
+    expect(phone.locator("#away")).to_be_visible()
+    expect(phone.locator("#attempt input")).to_have_value("70÷20")
+    phone.context.set_offline(False)
+    expect(phone.locator("#verdict")).to_have_text("3.5 is right.")
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    audit(phone)
 
 
 def test_homework_downloads_from_the_page(page):

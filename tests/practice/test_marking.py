@@ -7,7 +7,11 @@ import pytest
 
 from webapp.examples import EXAMPLES
 from webapp.model.errors import InputError
+from webapp.model.evaluation import evaluate
 from webapp.model.method import PRESETS
+from webapp.page.lesson import Lesson
+from webapp.page.scene import Scene
+from webapp.page.view import View
 from webapp.practice.calculation import Calculation
 from webapp.practice.marking import answer_key, followed
 from webapp.practice.mistakes import MISTAKES
@@ -150,3 +154,18 @@ def test_numbers_are_read_as_people_type_them(text, value):
 def test_anything_else_is_refused_with_a_message(text):
     with pytest.raises(InputError):
         parse_number(text)
+
+
+@pytest.mark.parametrize("tested", [True, False])
+def test_each_step_of_a_lessons_rmse_can_be_asked(tested):
+    ratings = LECTURE.ratings if tested else LECTURE.ratings.training
+    table = replace(LECTURE, ratings=ratings, method=replace(LECTURE.method, factors=2))
+    evaluation, which = evaluate(ratings, table.scale, table.method), "test" if tested else "train"
+
+    def answer(step):
+        return answer_key(table, Lesson(Scene.of(table, evaluation, View(step=step))).question).answer
+
+    assert answer("square") == pytest.approx(answer("error") ** 2)
+    assert answer("average") == pytest.approx(evaluation.rmse["mean"][which] ** 2)
+    for predictor in ("baseline", "neighborhood", "factors"):
+        assert answer(f"{predictor}-rmse") == pytest.approx(evaluation.rmse[predictor][which])

@@ -9,7 +9,7 @@ from webapp.web import access
 
 # What a student may reach, written out again here so that opening a route takes two deliberate edits.
 FOR_STUDENTS = re.compile(r"/($|join|static/|events|keys|class/)")
-OWN_TABLE_ONLY = {"screen", "table_dialog", "line", "find", "plot", "download", "handout", "erase_copy"}
+OWN_TABLE_ONLY = {"screen", "table_dialog", "line", "find", "plot", "download", "handout", "erase_copy", "mode"}
 
 
 def every_request(app, table):

@@ -79,6 +79,26 @@ def test_only_first_tries_count_and_the_next_exercise_favors_what_went_wrong(ins
     assert "User bias ✕ 0 of 1 right" in words(screen) and link(screen, "next")["topic"] == "baseline"
 
 
+def test_a_student_has_a_tab_with_their_own_place_and_progress(join):
+    first, second = join(), join()
+    assert 'id="tab-practice"' in first.get("/class/follow")
+    first.get("/class/practice", **B4, tried="mean:3.5")
+    assert "B, Movie 4" in first.get("/class/practice") and "Mean ✓" in words(first.get("/class/practice"))
+    assert "Mean not tried" in words(second.get("/class/practice"))
+    assert first.http.post("/homework").status_code == first.http.get("/homework/file").status_code == 403
+
+
+def test_a_table_whose_numbers_the_class_is_asked_for_cannot_be_practiced(instructor, join):
+    student = join()
+    student.act("/class/copies?reuse")
+    instructor.get(mode="learn", step="mean")
+    for path in ("/class/practice", f"{student.path}/practice"):
+        screen = student.get(path, topic="mean", on="table", tried="mean:?")
+        assert "closed until they are revealed" in screen and "3.5" not in screen
+    instructor.get(mode="learn", step="mean", shown=1)
+    assert "Why 3.50?" in student.get("/class/practice", topic="mean", on="table", tried="mean:?")
+
+
 def walk(place, table):
     """Ask to be shown every step, and check that each is marked right as it is shown."""
     while step := (practice := Practice(place, table)).attempt.current:

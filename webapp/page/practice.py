@@ -190,7 +190,7 @@ class Practice:
         ]
 
         def with_bias(heading: Heading, question: Question) -> Heading:
-            return heading._replace(bias=self.number(question))
+            return heading._replace(margins=[self.number(question) for _ in heading.margins])
 
         return replace(
             bare,

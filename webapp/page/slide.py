@@ -148,10 +148,10 @@ class RmseSlide(Slide):
 
     @property
     def question(self) -> Question | None:
-        if self.step.key == "error":
-            return Question("error", self.example.row, self.example.column, predictor=self.predictor)
-        asked = self.set == "test" and self.step.key not in ("square", "average")
-        return Question("rmse", predictor=self.predictor) if asked else None
+        if self.step.key in ("error", "square"):
+            return Question(self.step.key, self.example.row, self.example.column, predictor=self.predictor)
+        skill = "mean-square" if self.step.key == "average" else "rmse"
+        return Question(skill, predictor=self.predictor, cells=None if self.set == "test" else "training")
 
     def face(self, shown: int) -> Face:
         chosen = (self.example.row, self.example.column) if self.step.key in ("error", "square") else None

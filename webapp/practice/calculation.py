@@ -123,6 +123,10 @@ class Calculation:
     def _neighborhood(self, question: Question) -> float:
         return self.recombined(question, lambda term, part: part)
 
+    def _factors(self, question: Question) -> float:
+        user, movie = question.cell
+        return self.fit.predict("factors", np.array([user]), np.array([movie])).item()
+
     def _rmse(self, question: Question) -> float:
         score = rmse(self.errors(question))
         return math.nan if score is None else score

@@ -17,7 +17,14 @@ OPEN: dict[Door, set[str]] = {
     "student": {"static", "entrance.home", "joining.by_link", "joining.by_code"},
 }
 # Routes that only make sense for a student.
-STUDENT_ONLY = {"students.tab", "joining.name", "copies.copies", "copies.take_copy", "copies.erase_copy"}
+STUDENT_ONLY = {
+    "students.tab",
+    "practice.tab",
+    "joining.name",
+    "copies.copies",
+    "copies.take_copy",
+    "copies.erase_copy",
+}
 # Routes that both may open. One that names a table is further limited to that table's owner.
 SHARED = {
     "stream.events",
@@ -28,6 +35,7 @@ SHARED = {
     "dialogs.find",
     "dialogs.keys",
     "plots.plot",
+    "practice.mode",
     "exports.download",
     "exports.handout",
 }

@@ -28,11 +28,15 @@ SECONDS_A_BATCH = 0.15
 
 @blueprint.get("/tables/<table_id>/practice")
 def mode(table_id: str) -> Response:
-    frame = lab().audience.frame("practice")
-    return practice_screen(frame, own_table(), covered=False)
+    return _screen(lab().audience.frame("practice"), own_table())
 
 
-def practice_screen(frame: Frame, document: Document | None, covered: bool) -> Response:
+@blueprint.get("/class/practice")
+def tab() -> Response:
+    return _screen(lab().audience.frame("practice"), lab().table(lab().audience.shared_table()))
+
+
+def _screen(frame: Frame, document: Document | None) -> Response:
     """Show the exercise that the URL names, or else the one that the person left."""
     table = lab().visible(document).table if document else None
     own_id = document.id if document and document.owner == person() else ""
@@ -42,7 +46,7 @@ def practice_screen(frame: Frame, document: Document | None, covered: bool) -> R
     if "topic" not in request.args and source != progress.place.get("source"):
         place = replace(place, tried="", at="")  # those were answers about another table
     try:
-        practice: Practice | str = Practice(place, table, covered)
+        practice: Practice | str = Practice(place, table, lab().audience.covers(person()))
     except InputError as error:
         practice = str(error)
     if isinstance(practice, Practice):
