@@ -71,6 +71,24 @@ def test_a_rating_tapped_after_follow_is_stored(phone, instructor, trouble):
     assert stored(instructor) == [["4", ""]] and phone.evaluate("window.loadedOnce")
 
 
+def test_a_guess_tapped_after_rate_is_stored(phone, instructor):
+    instructor.act("/activities/rate/close")
+    instructor.edit("add", axis="user")
+    instructor.rate(0, 0, "2")
+    instructor.rate(0, 1, "3*")
+    instructor.act(f"/activities/guess/{instructor.table}", cell=["0.1"])
+    phone.locator("#tab-follow").tap()
+    guess = button(phone, "What did", "4")
+    expect(guess).to_be_visible()
+    phone.context.set_offline(True)
+    phone.locator("#tab-rate").tap()
+    guess.tap()
+    phone.context.set_offline(False)
+    expect(phone.locator("#closed")).to_be_visible()
+    phone.locator("#tab-follow").tap()
+    expect(guess).to_have_attribute("aria-pressed", "true")
+
+
 def test_a_rating_typed_in_a_copy_after_follow_is_stored(phone):
     button(phone, "Alien", "4").tap()
     phone.locator("#tab-copies").tap()
