@@ -29,17 +29,6 @@ def test_editing_also_through_an_outage(server, window):
     window.expect("#rmse-neighborhood-test", f"{lecture.rmse(lecture.edited({(1, 1): 5}))[2]:.4f}")
 
 
-def test_the_lesson(window):
-    window.click("#present")
-    window.expect("#slide")
-    window.type(PAGE_DOWN * 2)
-    window.expect(".cover")
-    window.type(PAGE_DOWN)
-    window.expect("#headline", "3.50")
-    window.type("p")
-    window.expect("#scoreboard")
-
-
 def test_importing(window, tmp_path):
     (tmp_path / "week 3.csv").write_text(",Up,Heat\nAda,1,2\nBo,3,4\n")
     window.click("#open-import")
@@ -60,6 +49,7 @@ def test_joining_rating_following_and_editing_a_copy(window, instructor):
         assert instructor.csv().endswith(",,4\n")
 
     eventually(stored)
+    instructor.act("/activities/rate/close")
     window.click("#tab-follow")
     window.expect("#cell-0-1 b", "4")
     instructor.edit("title", name="Week 9")
@@ -68,3 +58,15 @@ def test_joining_rating_following_and_editing_a_copy(window, instructor):
     window.click("[role=grid] #cell-0-0")
     window.type("2\n")
     window.expect("#cell-0-0:not(.pending) b", "2")
+
+
+# Last, because a window that is still leaving the full screen moves under the next test's pointer.
+def test_the_lesson(window):
+    window.click("#present")
+    window.expect("#slide")
+    window.type(PAGE_DOWN * 2)
+    window.expect(".cover")
+    window.type(PAGE_DOWN)
+    window.expect("#headline", "3.50")
+    window.type("p")
+    window.expect("#scoreboard")
