@@ -5,11 +5,9 @@ import htmx from "../vendor/htmx.js";
 import { byId, emit, isStudent, on, screen } from "./dom.js";
 import * as outbox from "./outbox.js";
 import { arrive, destination, go, path, stay, view, windowName } from "./view.js";
-import { ask, href } from "./wire.js";
+import { GIVE_UP_MS, SLOW_MS, ask, href } from "./wire.js";
 
 const RETRY_MS = 1000;
-const SLOW_MS = 4000;
-const GIVE_UP_MS = 30000;
 const NOT_NOW = [429, 503, 507]; // too fast, too busy, or a full disk: the same request will do later
 const TRIES = 3; // for an edit on which the server fails
 

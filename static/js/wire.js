@@ -1,5 +1,8 @@
 // All that ties the page to a server: its requests, its event stream and its address. Nothing else names any of them.
 
+/** How long a reply may take before the server counts as away, and before the request is made again. */
+export const [SLOW_MS, GIVE_UP_MS] = [4000, 30000];
+
 /** Make a request, as fetch does. */
 export const ask = (url, request) => fetch(url, request);
 

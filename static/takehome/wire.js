@@ -1,5 +1,8 @@
 // Stands in for js/wire.js. Requests go to the worker (see start.js), and the address is kept after the "#".
 
+/** The worker may be busy, but it is never away. */
+export const [SLOW_MS, GIVE_UP_MS] = [2 ** 31 - 1, 2 ** 31 - 1];
+
 export const ask = (url, request) => window.askPython(url, request);
 
 /** The only news is that another tab has stored something, which is newer than any screen. */

@@ -129,7 +129,7 @@ def test_a_workbook_is_read_and_a_table_too_large_for_a_browser_is_refused(page)
     expect(page.locator("#import-save")).to_be_enabled()
     page.keyboard.press("Escape")
     page.click("#open-tables")
-    page.get_by_label("Users").fill("401")
+    page.locator("dialog [name=users]").fill("401")
     page.get_by_role("button", name="Create").click()
     expect(page.locator("#dialog-problem")).to_contain_text("the limit is 400")
 
