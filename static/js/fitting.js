@@ -56,6 +56,7 @@ function fit() {
   while (grow(AIR));
 }
 
+fit();
 on("screen", fit);
 addEventListener("resize", fit);
 document.fonts.addEventListener("loadingdone", fit);

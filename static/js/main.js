@@ -2,7 +2,6 @@
 
 import "./morph.js";
 import "./marks.js";
-import "./fitting.js";
 import "./status.js";
 import "./controls.js";
 import "./links.js";
@@ -11,11 +10,13 @@ import "./plots.js";
 import "./practice.js";
 import "./stream.js";
 import { start } from "./channel.js";
-import { isStudent } from "./dom.js";
+import { byId, isStudent, on } from "./dom.js";
 import { path } from "./view.js";
 import { href } from "./wire.js";
 
 const load = async (path) => (isStudent && path.startsWith("/class/")) || import("./workbench.js");
+
+on("screen", () => byId("slide") && import("./fitting.js").catch(() => {})); // a slide can be read without it
 
 await load(path);
 // A browser does not try a module again once it has failed to load, but a new page does.

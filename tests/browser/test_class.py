@@ -197,7 +197,7 @@ def test_the_clicker_alone_asks_the_room_straight_after_the_projector_opens(page
     phone.get_by_role("button", name="My copy").tap()
     expect_scores(phone, lecture.SCORES)
     projector = open_projector(page)
-    for headline in ("6 users", "Hold out", "?"):
+    for headline in ("6 users", "Hold out", "the mean"):
         projector.keyboard.press("PageDown")
         expect(projector.locator("#headline")).to_contain_text(headline)
     expect(phone.locator("#covered")).to_be_visible()

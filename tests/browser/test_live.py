@@ -41,7 +41,7 @@ def test_behind_a_tunnel_that_holds_events_back_a_phone_says_so_and_polls_slowly
     expect(phone.locator("#presence")).to_have_text("Connecting…")
     instructor.edit("title", name="Week 9")
     phone.clock.run_for(5_500)
-    expect(phone.locator("#title")).to_contain_text("Week 9")
+    expect(phone).to_have_title("Week 9 · Ratings Lab")
     expect(phone.locator("#presence")).to_have_text("Delayed")
     phone.on("request", lambda request: requests.append(request.url))
     for _ in range(20):

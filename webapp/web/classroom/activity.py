@@ -57,9 +57,8 @@ class Activity(Generic[Value]):
 
     # Its rules.
 
-    def busy(self) -> str:
-        """Say why no other activity can open now."""
-        return ""
+    def give_way(self) -> None:
+        """Leave the screen to an activity that is about to open, or refuse to."""
 
     def steer(self, place: Place) -> Place:
         """Return where the class goes when the followed window goes to a place."""

@@ -80,7 +80,7 @@ class Ask(Activity[State]):
 
     def start(self, state: State) -> None:
         with self.lab.database.transaction():
-            self.room.check_free()
+            self.room.make_way()
             self._given, self._subject = {}, None
             self.update(**asdict(replace(state, rounds=[secrets.token_hex(6)], open=True)))
 
@@ -134,9 +134,11 @@ class Ask(Activity[State]):
 
     # Its rules.
 
-    def busy(self) -> str:
-        doing = "answering a question" if self.state.question else "guessing"
-        return f"The class is {doing}. Reveal or end that first." if self.state.open else ""
+    def give_way(self) -> None:
+        if self.state.open:
+            doing = "answering a question" if self.state.question else "guessing"
+            raise InputError(f"The class is {doing}. Reveal or end that first.")
+        self.reset()
 
     def steer(self, place: Place) -> Place:
         """Hold the class at the question until its outcome has been shown. Going on after that ends it."""
@@ -302,7 +304,7 @@ def guess_dialog(table_id: str) -> str:
 def guess(table_id: str) -> Response:
     document, too_many = own_table(), f"Choose from one to {MAX_HIDDEN} ratings to hide."
     with lab().database.transaction():
-        classroom().check_free()
+        classroom().make_way()
         if "fresh" in request.form:
             count = whole_number(request.form.get("count", str(MAX_HIDDEN)).strip())
             if count is None or not 1 <= count <= MAX_HIDDEN:

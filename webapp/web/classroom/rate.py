@@ -71,8 +71,9 @@ class Rate(Activity[State]):
         self.close()
         super().reset()
 
-    def busy(self) -> str:
-        return "The class is rating. Close rating first." if self.state.open else ""
+    def give_way(self) -> None:
+        if self.state.open:
+            raise InputError("The class is rating. Close rating first.")
 
     def check(self, document: Document, change: Change) -> None:
         """Refuse the instructor's changes to the cells of rows that stay."""
@@ -219,8 +220,8 @@ def dialog() -> str:
 
 @routes.post("")
 def start() -> Response:
-    classroom().check_free()
     table = empty_table(request.form.get("movies", ""), read_scale(request.form))
+    classroom().make_way()
     document = lab().tables.create(table, INSTRUCTOR)
     classroom()[Rate].start(document.id)
     classroom().follow_this_window(document.id)
@@ -235,10 +236,10 @@ def close() -> Response:
 
 @routes.post("/reopen")
 def reopen() -> Response:
-    classroom().check_free()
     document = lab().table(classroom()[Rate].state.table)
     if document is None or document.deleted:
         raise InputError("The table that the class rated has been deleted. Restore it first.")
+    classroom().make_way()
     classroom()[Rate].update(open=True, settled=document.users.next_id)
     return go_to("")
 

@@ -102,11 +102,10 @@ class Classroom(Audience):
             self.versions[topic] = version
             self.lab.hub.stamp(topic, version)
 
-    def check_free(self) -> None:
-        """Refuse to open an activity while one is open."""
+    def make_way(self) -> None:
+        """Prepare for an activity to open. Only one is open at a time."""
         for activity in self.activities.values():
-            if reason := activity.busy():
-                raise InputError(reason)
+            activity.give_way()
 
     def check_disk(self) -> None:
         if self.lab.database.size() - self._size_at_start > limits.COPIES_BYTES:
