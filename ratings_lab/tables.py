@@ -10,8 +10,7 @@ import numpy as np
 from ratings_lab import display
 from ratings_lab.results import Result
 from webapp.files.held_out import with_test_file
-from webapp.files.paths import open_path
-from webapp.files.reader import Choices
+from webapp.files.paths import choices_for, open_path
 from webapp.model import table as model
 from webapp.model.errors import InputError
 from webapp.model.evaluation import evaluate
@@ -66,11 +65,12 @@ class Table:
         note = f"Held out {percent:g}% of the ratings, with seed {seed}."
         return self._tested(replace(self.source, ratings=hold_out_percent(self.source.ratings, percent, seed)), [note])
 
-    def with_test(self, path: str | PathLike[str], blank: Sequence[str] = ()) -> Self:
+    def with_test(self, path: str | PathLike[str], blank: Sequence[str] = (), value: Sequence[str] = ()) -> Self:
         """Take the test set from a second file."""
         notes: list[str] = []
-        choices = Choices(blanks=(blank,) if isinstance(blank, str) else tuple(blank))
-        return self._tested(with_test_file(self.source, open_path(path), choices, self.movie_ids, notes.append), notes)
+        source = open_path(path)
+        choices = choices_for(source, {"blank": blank, "value": value})
+        return self._tested(with_test_file(self.source, source, choices, self.movie_ids, notes.append), notes)
 
     def evaluate(self, /, preset: str | None = None, **options: str | float) -> Result:
         """Fit and score the predictors, under a preset or else the table's own method, and then the options."""

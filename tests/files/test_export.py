@@ -125,6 +125,13 @@ def test_predictions_are_written_in_full(all_cells):
         assert [float(row[predictor]) for row in rows if row["rating"]] == predictions.tolist()
 
 
+def test_exported_predictions_keep_two_users_of_one_name_apart_and_say_what_they_lack():
+    table = table_of(SMALL + "Ada,1,2\n")
+    reading = reading_of(b"".join(predictions_csv(table, evaluate(table.ratings, table.scale, table.method))))
+    assert (reading.table.users, grid_of(reading.table)) == (("Ada", "Bela", "Ada (2)"), grid_of(table))
+    assert "its scale, the order of its movies" in reading.caveats[0]
+
+
 def test_with_no_training_rating_predictions_are_empty():
     table = table_of("user,Up\nAda,4*\n")
     evaluation = evaluate(table.ratings, table.scale, table.method)

@@ -21,6 +21,12 @@ def test_the_second_file_becomes_the_whole_test_set(test):
     assert grid_of(with_test(TRAINING, test)) == ["5 4*", "3 2"]
 
 
+def test_the_tables_names_settle_which_column_is_the_user_and_how_the_file_is_encoded():
+    assert grid_of(with_test(TRAINING, "a,b,c\nHeat,Ada,4\nHeat,Bela,2\n")) == ["5 4*", "3 2*"]
+    source = open_source("user,movie,rating\nИван,Heat,4\n".encode("cp1251"), "test.csv")
+    assert grid_of(with_test_file(table_of(TRAINING.replace("Ada", "Иван")), source)) == ["5 4*", "3 2"]
+
+
 def test_new_names_go_at_the_end_and_are_reported():
     notes = []
     table = with_test(TRAINING, "Chidi,Up,1\nAda,Coco,2\nBela,Heat,2", note=notes.append)

@@ -97,6 +97,15 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             "--no-transpose",
             ["5 4", "3 -"],
         ),
+        (CLEAN.replace("5", "5점").replace("4", "4/5"), "“5점” and “4/5”", "--value 5점=5 --value 4/5=4", GRID),
+        ("user,movie,rating\n,Up,5\n,Heat,4\n,Up,3\n,Heat,1\n", "2 of 4 ratings", "--keep-last", ["3 1"]),
+        (CLEAN + "\nLater\nuser,Jaws,Big\nDara,1,2\n", "a second table", "--ignore-row 6-8", GRID),
+        (
+            "Name,Up,Done\n" + "".join(f"P{n},{n % 5 + 1},2\n" for n in range(7)),
+            "same number",
+            "--ignore Done",
+            [*"1234512"],
+        ),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),
         ("1,1,5\n2,1,3\n1,2,4\n2,2,1\n", "small grid", "--shape list", ["5 4", "3 1"]),
@@ -114,6 +123,15 @@ def test_a_question_names_its_cause_and_has_an_answer_that_settles_it(text, caus
     assert cause in question.cause
     answer = {answer.flag: answer for answer in question.answers}[flag]
     assert grid_of(table_of(text, answer.choices)) == grid
+
+
+def test_a_person_who_answered_twice_is_mentioned():
+    assert "“Ada” is in rows 2 and 5" in reading_of(CLEAN + "ada,1,1,1\n").caveats[0]
+
+
+def test_an_empty_column_is_no_movie():
+    reading = reading_of(CLEAN.replace("Coco", "Coco,Jaws"))
+    assert (grid_of(reading.table), "column 5 (“Jaws”): it is empty" in " ".join(reading.notes)) == (GRID, True)
 
 
 def test_two_sheets_of_ratings_are_a_question():

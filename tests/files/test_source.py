@@ -79,6 +79,30 @@ def test_a_workbooks_rows_and_columns_are_counted_as_it_shows_them():
     assert "Row 4, column 4 (“Heat”) holds “#REF!”" in question_of(data).cause
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gb18030", "张三 李四"),
+        ("cp1251", "Иван Ольга"),
+        ("cp949", "김민수 이지은"),
+        ("cp932", "田中 さくら"),
+        ("cp1250", "Michał Ola"),
+        ("cp1250", "Kamiński Jaś"),
+        ("cp1254", "Ayşe Can"),
+    ],
+)
+def test_names_in_a_local_encoding_are_asked_about_and_never_garbled(encoding, names):
+    data = "user,Up,Heat\n{},5,4\n{},3,1\n".format(*names.split()).encode(encoding)
+    assert tuple(names.split()) in [table_of(data, answer.choices).users for answer in question_of(data).answers]
+
+
+@pytest.mark.parametrize(
+    "name", ["Conceição", "Iñigo", "Zoë", "Sœur", "Größe", "Åsa", "O’Brien", "¡Olé!", "Hämäläinen"]
+)
+def test_western_names_need_no_question(name):
+    assert table_of(f"user,Up,Heat\n{name},5,4\nBela,3,1\n".encode("cp1252")).users[0] == name
+
+
 def test_a_table_is_named_after_its_file():
     assert open_source(b"user,Up\nAda,4\n", "C:\\Class\\Week 3.csv").name == "Week 3"
 
@@ -90,6 +114,11 @@ def test_a_table_is_named_after_its_file():
         (lambda: b" \n,,\n", "empty"),
         (lambda: bytes(range(256)) * 4, "neither a workbook nor text"),
         (lambda: b"%PDF-1.7", "PDF"),
+        (lambda: b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 4\n", "Matrix Market"),
+        (lambda: b"     [,1] [,2]\n[1,]    5   NA\n[2,]    3    4\n", "write.csv"),
+        (lambda: b"Ada & 5 & 4 \\\\\nBela & 3 & 1 \\\\\n", "LaTeX"),
+        (lambda: b"critics = {'Ada': {'Up': 5}}", "Python"),
+        (lambda: b'{"user": 1, "rating": 4}\n{"user": 2, "rating": 3}', "other JSON"),
         (lambda: b'[{"user": 1}]', "not a table file"),
         (lambda: b'user,Up\nAda,4\n"Bela,3\nChidi,2\n', "Row 3 has a quotation mark"),
         (lambda: xlsx(Sheet=[["user"]])[:-100], "damaged"),

@@ -41,7 +41,7 @@ def test_movielens_opens_from_its_two_files_and_takes_a_test_file_of_ids(instruc
 
 
 def test_every_row_can_be_seen_and_left_out(instructor):
-    rows = [f"Student {number},{number % 5 + 1},{'x' if number == 90 else 3}" for number in range(200)]
+    rows = [f"Student {number},{number % 5 + 1},{'x' if number == 90 else number % 3 + 1}" for number in range(200)]
     preview = Preview(instructor, {"class.csv": "\n".join(["Name,Up,Heat", *rows])})
     assert "Row 92, column 3" in preview.says()
     assert 'id="import-row-92"' in preview.markup

@@ -104,7 +104,7 @@ def _check(flags: argparse.Namespace) -> None:
 def _with_test_set(table: Table, flags: argparse.Namespace) -> Table:
     if flags.holdout is not None:
         return table.hold_out(flags.holdout, DEFAULT_SEED if flags.seed is None else flags.seed)
-    return table.with_test(flags.test, flags.blank) if flags.test else table
+    return table.with_test(flags.test, flags.blank, flags.value) if flags.test else table
 
 
 def _options(settings: list[str]) -> dict[str, str]:

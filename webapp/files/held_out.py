@@ -71,12 +71,11 @@ def _read_test(table: Table, source: Source, choices: Choices) -> tuple[Table, t
 
     choices = replace(choices, scale=table.scale)
     reading = read(source, choices)
-    answers = reading.question.answers if reading.question else ()
-    unsure = not reading.layout.header or any(answer.choices.shape for answer in answers)
-    if unsure and not choices.shape:
-        as_list = replace(choices, shape="list")
-        if known_names(other_way := read(source, as_list)) > known_names(reading):
-            reading, choices = other_way, as_list
+    rivals = [answer.choices for answer in reading.question.answers] if reading.question else []
+    rivals = [rival for rival in rivals if rival.shape or rival.encoding or "movie" in rival.columns.values()]
+    for rival in rivals + [replace(choices, shape="list")] * (not reading.layout.header and not choices.shape):
+        if known_names(other_way := read(source, rival)) > known_names(reading):
+            reading, choices = other_way, rival
     if reading.table and choices.transpose is None:
         crossed = _overlap(table.users, reading.table.movies) + _overlap(table.movies, reading.table.users)
         if crossed and not known_names(reading):

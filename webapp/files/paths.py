@@ -52,7 +52,7 @@ def read_path(path: str | PathLike[str], **flags: Unpack[Flags]) -> Imported:
 def read_source(source: Source, where: str, flags: Flags) -> Imported:
     if unknown := sorted(flags.keys() - Flags.__annotations__.keys()):
         raise InputError(f"There is no flag “{unknown[0]}”. The flags are {', '.join(Flags.__annotations__)}.")
-    reading = read(source, _choices(source, flags))
+    reading = read(source, choices_for(source, flags))
     if reading.table is None:
         raise InputError(f"{where}: {reading.question}")
     return Imported(reading.table, reading.notes, reading.carries_method, reading.movie_ids)
@@ -71,7 +71,7 @@ def open_path(path: str | PathLike[str], encoding: str | None = None) -> Source:
         raise InputError(f"{path}: {error}") from None
 
 
-def _choices(source: Source, flags: Flags) -> Choices:
+def choices_for(source: Source, flags: Flags) -> Choices:
     kept, unwanted = (_rows(_each(rows)) for rows in (flags.get("keep_row"), flags.get("ignore_row")))
     scale = flags.get("scale")
     choices = Choices(

@@ -41,7 +41,7 @@ WORDS = {
         среднее средний المتوسط औसत 平均 平均分 平均值 평균""",
     "summary": """total sum count median sd std stdev stddev standarddeviation variance bias rmse votes all
         suma soma somme totale summe gesamt anzahl totaal razem toplam итого всего сумма 总分 合计 合計 합계""",
-    "other": """age gender sex year releaseyear classyear birthyear yearofstudy section group semester major course
+    "other": """age gender sex year releaseyear classyear birthyear yearofstudy section group semester major
             department institution comment notes remark feedback genre director status progress finished duration
             durationinseconds responsetype totalpoints pointspossible quizfeedback ipaddress externalreference
             externaldatareference locationlatitude locationlongitude zip zipcode set dataset split subset partition

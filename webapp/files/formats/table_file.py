@@ -43,7 +43,7 @@ def read_table_file(text: str) -> Table:
     try:
         parts = json.loads(text)
     except (ValueError, RecursionError):
-        raise InputError("The file starts like JSON, but it is damaged or incomplete.") from None
+        raise InputError("The file is a damaged table file, or other JSON. Save other JSON as CSV.") from None
     if not isinstance(parts, dict) or parts.get("format") != FORMAT:
         raise InputError("The file is JSON, but not a table file from Ratings Lab. Save it as CSV.")
     if parts.get("version") != VERSION:

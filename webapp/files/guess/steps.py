@@ -6,6 +6,7 @@ from webapp.files.cells import REACH, quoted
 from webapp.files.formats.sheet import Sheet
 from webapp.files.guess import grids, lists, rows
 from webapp.files.guess.draft import Draft
+from webapp.files.guess.structure import Structure
 from webapp.files.layout import Choices, Role
 from webapp.files.words import is_id
 
@@ -22,7 +23,7 @@ def guess(sheets: list[Sheet], choices: Choices) -> Draft:
     draft.measure()
     _unmask_titles(draft)
     draft.roles = {number: (role, _CHOSEN) for number, role in choices.columns.items()}
-    structure = lists.Structure(draft)
+    structure = Structure(draft)
     if choices.shape:
         draft.shape = choices.shape
     elif "movie" in choices.columns.values() or (not draft.stated and lists.is_list(structure)):
