@@ -37,5 +37,10 @@ on("screen", () => {
   if (step !== shown.step && touch && !tried && !at) scrollTo(0, 0);
   else if (step !== shown.step && !(touch && byId("how"))) document.querySelector("#attempt input, .options button, #next")?.focus();
   if (shown.step && tried !== shown.tried && tried) (byId("how") ?? byId("verdict"))?.scrollIntoView({ block: "nearest" });
+  const [grid, chosen] = [byId("grid"), document.querySelector("#grid .chosen")];
+  if (step !== shown.step && chosen) {
+    const [inner, outer] = [chosen, grid].map((element) => element.getBoundingClientRect());
+    grid.scrollBy(inner.x - outer.x - outer.width / 2, inner.y - outer.y - outer.height / 2);
+  }
   shown = { step, tried };
 });

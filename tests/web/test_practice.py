@@ -79,6 +79,13 @@ def test_only_first_tries_count_and_the_next_exercise_favors_what_went_wrong(ins
     assert "User bias ✕ 0 of 1 right" in words(screen) and link(screen, "next")["topic"] == "baseline"
 
 
+def test_answers_are_never_marked_against_a_table_that_has_changed(instructor):
+    place = link(instructor.get("practice", **B4), "skip") | {"at": "", "tried": "mean:3.5"}
+    instructor.rate(0, 0, "1")
+    screen = instructor.get("practice", **place)
+    assert "The table has changed" in verdict(screen) and "Mean not tried" in words(screen)
+
+
 def test_a_student_has_a_tab_with_their_own_place_and_progress(join):
     first, second = join(), join()
     assert 'id="tab-practice"' in first.get("/class/follow")

@@ -1,9 +1,10 @@
 """The Practice screen. It holds a number only if that was given, earned or asked for."""
 
 import math
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 from urllib.parse import urlencode
 
@@ -15,6 +16,7 @@ from webapp.model.method import PRESETS
 from webapp.model.table import Table
 from webapp.page.fragments import explanation_html
 from webapp.page.grid import Face, Grid, Heading, grid
+from webapp.page.numbers import Numbers
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.page.scoring import WorkedRmse, worked_rmse
@@ -30,7 +32,9 @@ from webapp.practice.question import Cell, Question
 from webapp.practice.skills import PRACTICED, SKILLS
 from webapp.practice.topics import TOPICS, pick
 
-MOST_USERS, MOST_MOVIES = 30, 20
+MOST_USERS, MOST_MOVIES = 60, 20
+# A class that practices on one table shares the work.
+_calculation, _key_of = lru_cache(8)(Calculation), lru_cache(64)(key_of)
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Place:
     on: str  # the preset of a fresh table, or "table" for the current one
     tried: str = ""
     at: str = ""
+    table: str = ""  # the current table's fingerprint, when the answers are about it
 
     @classmethod
     def parse(cls, query: Mapping[str, str], table: Table | None) -> Self:
@@ -53,6 +58,7 @@ class Place:
             on if on == "table" or (on in PRESETS and workable(PRESETS[on])) else fresh_preset(table),
             query.get("tried", "")[:2000],
             query.get("at", "")[:40],
+            query.get("table", "")[:8],
         )
 
     @property
@@ -64,7 +70,7 @@ class Place:
 
     def anew(self, **changes: object) -> str:
         """Link to the start of an exercise."""
-        return self.link(tried="", at="", **changes)
+        return self.link(tried="", at="", table="", **changes)
 
     @property
     def next_seed(self) -> int:
@@ -85,7 +91,7 @@ class Practice:
         topic = TOPICS[place.topic]
         if place.on == "table":
             table = _usable(current, covered)
-            self.work, self._exercise = Calculation(table), None
+            self.work, self._exercise = _calculation(table), None
             candidates = topic.questions(self.work)
         else:
             self._exercise = exercise(place.seed, PRESETS[place.on])
@@ -101,12 +107,16 @@ class Practice:
             movies=tuple(scene.name("movie", line) for line in range(movies)),
         )
         self.plan = topic.plan(self.work, goal)
+        fingerprint = "" if self._exercise else _fingerprint(table)
+        self.restarted = bool(place.tried) and place.table not in ("", fingerprint)
+        if self.restarted:
+            place = replace(place, tried="", at="")
         self.attempt = Attempt(self.work, self.plan, self._key, place.tried, place.at)
-        self.place = replace(place, tried=self.attempt.tried)
+        self.place = replace(place, tried=self.attempt.tried, table=fingerprint)
         self.known = {*self.plan.given, *(step.question for step in self.attempt.steps if step.settled)}
 
-    def _key(self, question: Question) -> Key:
-        key = self._exercise.key(question) if self._exercise else key_of(self.work, question)
+    def _key(self, question: Question, without: frozenset[str]) -> Key:
+        key = self._exercise.key(question).without(without) if self._exercise else _key_of(self.work, question, without)
         assert key
         return key
 
@@ -145,11 +155,19 @@ class Practice:
             return "?" if any(step.question == question for step in self.steps) else ""
         value = self.work(question)
         if question.skill == "similarity":
-            return "undefined" if math.isnan(value) else self.scene.similarity(value)
+            return "undefined" if math.isnan(value) else self._similarity_numbers.signed(value)
         if SKILLS[question.skill].choice:
             return wording.answer_text(self.named, question, value)
         signed = question.skill in ("user-bias", "movie-bias", "error")
         return self.scene.numbers.signed(value) if signed else self.scene.numbers(value)
+
+    @cached_property
+    def _similarity_numbers(self) -> Numbers:
+        """Use as many decimals as it takes to tell the given similarities apart."""
+        sizes = [abs(self.work(each)) for each in self.plan.given if each.skill == "similarity"]
+        distinct = len({Numbers(9)(size) for size in sizes})
+        enough = (Numbers(decimals) for decimals in range(4 if self.work.method.shrinkage else 2, 10))
+        return next(numbers for numbers in enough if len(set(map(numbers, sizes))) >= distinct)
 
     @property
     def given_mean(self) -> str:
@@ -274,6 +292,12 @@ def practice_html(
         topics=TOPICS,
         skills=PRACTICED,
     )
+
+
+def _fingerprint(table: Table) -> str:
+    ratings = table.ratings
+    numbers = [each.tolist() for each in (ratings.users, ratings.movies, ratings.values, ratings.test)]
+    return f"{zlib.crc32(repr((ratings.shape, numbers, table.scale, table.method)).encode()):08x}"
 
 
 def _usable(table: Table | None, covered: bool) -> Table:

@@ -19,6 +19,7 @@ from webapp.practice.skills import SKILLS
 from webapp.practice.topics import Plan
 
 SHOW = "?"
+KeyMaker = Callable[[Question, frozenset[str]], Key]  # a question, and the skills whose mistakes are ruled out
 State = Literal["open", "unreadable", "wrong", "follows", "right", "shown"]
 
 
@@ -42,7 +43,7 @@ class Step:
 
 
 class Attempt:
-    def __init__(self, work: Calculation, plan: Plan, key: Callable[[Question], Key], tried: str, at: str = "") -> None:
+    def __init__(self, work: Calculation, plan: Plan, key: KeyMaker, tried: str, at: str = "") -> None:
         self.work, self.plan, self._key = work, plan, key
         counts: Counter[str] = Counter()
         self._all: list[Step] = []
@@ -111,13 +112,13 @@ class Attempt:
         sure = [*self.plan.given, *(each.question for each in earlier if each.settled)]
         own = {each.question: each.verdict.value for each in earlier if each.verdict and not each.settled}
         follows = followed(self.work, question, {each: self.work(each) for each in sure} | own) if own else None
-        step.verdict = verdict = self._key(question).without(self._ruled_out(earlier)).mark(value, follows)
+        step.verdict = verdict = self._key(question, self._ruled_out(earlier)).mark(value, follows)
         step.state = "right" if verdict.right else "follows" if verdict.follows else "wrong"
 
-    def _ruled_out(self, earlier: list[Step]) -> set[str]:
+    def _ruled_out(self, earlier: list[Step]) -> frozenset[str]:
         """Return the skills that this student did not have to use, or has used rightly."""
         doubtful = {step.question.skill for step in earlier if not step.settled}
         # Each training error needs a baseline of its own, which is no step.
         if any(step.question.skill == "error" and not step.question.predictor for step in self._all):
             doubtful.add("baseline")
-        return set(SKILLS) - doubtful
+        return frozenset(SKILLS) - doubtful

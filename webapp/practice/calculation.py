@@ -35,6 +35,7 @@ class Calculation:
         self.fit = fit or Fit(table.ratings.training, table.scale, table.method)
         self.working, self.pair = cache(self.fit.working), cache(self.fit.pair)
         self.plain = self
+        self._predicted = cache(lambda predictor, cells: self.plain.fit.predict(predictor, cells.users, cells.movies))
         self._changes: Mapping[str, Change] = {}
         self._known: dict[Question, float] = {}
         self._refits: dict[object, Calculation] = {}
@@ -191,14 +192,15 @@ class Calculation:
         return self.table.ratings.where(self.table.ratings.test)
 
     def scored(self, question: Question) -> Ratings:
-        return self.table.ratings.training if question.cells else self.test
+        return self.table.ratings.training if question.cells else self.plain.test
 
     def errors(self, question: Question, scored: Ratings | None = None) -> Vector:
         """Return the errors that an RMSE is taken over: by default, those of the cells that it asks about."""
         scored, predictor = self.scored(question) if scored is None else scored, question.predictor
         assert predictor
         if self._changes.keys() <= {"rmse"}:
-            return scored.values - self.fit.predict(predictor, scored.users, scored.movies)
+            errors: Vector = scored.values - self._predicted(predictor, scored)
+            return errors
         if len(scored) > MOST_CELLS:
             return np.array([math.nan])
         return np.array([self(Question("error", *cell, predictor=predictor)) for cell in cells_of(scored)])

@@ -59,8 +59,12 @@ class Key:
 
     def without(self, skills: Collection[str]) -> "Key":
         """Rule out the mistakes that could only have been made at steps which were given, or answered rightly."""
-        settled = set(skills) - {self.question.skill}
-        return replace(self, mistakes={each: value for each, value in self.mistakes.items() if set(each.at) - settled})
+        kept = {each: value for each, value in self.mistakes.items() if _is_open(each, self.question, skills)}
+        return replace(self, mistakes=kept)
+
+
+def _is_open(mistake: Mistake, question: Question, settled: Collection[str]) -> bool:
+    return any(skill == question.skill or skill not in settled for skill in mistake.at)
 
 
 def answer_key(table: Table, question: Question, fit: Fit | None = None) -> Key | None:
@@ -68,8 +72,8 @@ def answer_key(table: Table, question: Question, fit: Fit | None = None) -> Key 
     return key_of(Calculation(table, fit), question) if len(table.ratings.training) else None
 
 
-def key_of(work: Calculation, question: Question) -> Key | None:
-    """Return a question's key. The keys that are made from one calculation share its fits."""
+def key_of(work: Calculation, question: Question, without: Collection[str] = ()) -> Key | None:
+    """Return a question's key, less what `Key.without` rules out. Keys from one calculation share its fits."""
     answer = work(question)
     if math.isnan(answer):
         return None
@@ -78,7 +82,7 @@ def key_of(work: Calculation, question: Question) -> Key | None:
     affordable = len(work.table.ratings) <= limits.MAX_REFIT_RATINGS
     mistakes: dict[Mistake, float] = {}
     for mistake in mistakes_for(question.skill, work.method):
-        if affordable or not (mistake.options or mistake.with_test):
+        if _is_open(mistake, question, without) and (affordable or not (mistake.options or mistake.with_test)):
             value = mistake.made_in(work)(question)
             # An earlier slip that hardly moves this answer cannot be told from rounding.
             if abs(value - answer) > (TINY if question.skill in mistake.at else TOLERANCE):

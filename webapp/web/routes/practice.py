@@ -42,17 +42,14 @@ def _screen(frame: Frame, document: Document | None) -> Response:
     own_id = document.id if document and document.owner == person() else ""
     progress = Progress(**lab().database.setting(f"practice {person()}") or {})
     place = Place.parse(request.args if "topic" in request.args else progress.place, table)
-    source = document.id if document and place.on == "table" else place.on
-    if "topic" not in request.args and source != progress.place.get("source"):
-        place = replace(place, tried="", at="")  # those were answers about another table
     try:
         practice: Practice | str = Practice(place, table, lab().audience.covers(person()))
     except InputError as error:
         practice = str(error)
     if isinstance(practice, Practice):
         place = practice.place
-        progress.count(f"{source} {place.topic} {place.seed}", practice.attempt)
-    progress.place = {**place.query, "source": source}
+        progress.count(f"{place.table or place.on} {place.topic} {place.seed}", practice.attempt)
+    progress.place = place.query
     with lab().database.if_room():
         lab().database.set(f"practice {person()}", asdict(progress))
     return screen_reply(practice_html(replace(frame, invitation=None), place, practice, progress, table, own_id))
