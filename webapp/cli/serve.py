@@ -123,7 +123,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ratings-lab",
         description="Open Ratings Lab in the browser.",
-        epilog="To score a file without the page, see: ratings-lab evaluate --help",
+        epilog="The other commands, each with its own --help: ratings-lab evaluate, exercises and pack.",
     )
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="ratings to import and open")
