@@ -33,12 +33,13 @@ watch("click", ({ target }) => {
     const movie = target.closest(".choices")?.closest("[id^=movie-]")?.id.slice(6);
     if (movie) seen.push({ kind: "rate", table: "class", place: [0, Number(movie)], text: target.textContent });
 });
-addEventListener("DOMContentLoaded", () => new MutationObserver(() => {
-    for (const id of ["notice", "cell-note"]) {
-        const message = document.getElementById(id);
-        if (!message.hidden) seen.push({ kind: "told", text: (message.querySelector("p") ?? message).textContent });
+addEventListener("DOMContentLoaded", () => {
+    for (const message of document.querySelectorAll("#notice, #cell-note p")) {
+        new MutationObserver(() => {
+            if (message.checkVisibility()) seen.push({ kind: "told", text: message.textContent });
+        }).observe(message, { childList: true });
     }
-}).observe(document.querySelector("#notice").closest("aside"), { subtree: true, childList: true }));
+});
 """
 
 
