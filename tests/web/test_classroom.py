@@ -122,9 +122,9 @@ def test_one_of_all_a_students_ratings_is_held_out_from_the_third_on(instructor,
 def test_a_movie_at_the_end_of_the_list_is_held_out_as_often_as_one_at_its_start():
     table = empty_table("\n".join("ABCDEF"), Scale(1, 5, 1))
     document = Document("a1", "", "", 0, table, Lines.numbered(0), Lines.numbered(6))
-    for user in range(120):
-        for movie in range(6):
-            document, _ = apply(document, Change(rated(document, user, {movie: 3}, False), {user: str(user)}))
+    names = {user: str(user) for user in range(120)}
+    for movie in range(6):
+        document, _ = apply(document, Change(rated(document, {user: {movie: 3} for user in names}, 0), names))
     ratings = document.table.ratings
     assert sorted(ratings.users[ratings.test]) == list(range(120))
     assert min(np.bincount(ratings.movies[ratings.test], minlength=6)) >= 10

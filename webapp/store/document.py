@@ -48,8 +48,10 @@ class Lines:
         return np.where(np.append(self.ids, -1)[found] == ids, found, -1)
 
     def position(self, line_id: int | None) -> int | None:
-        found = -1 if line_id is None or line_id < 0 else int(self.positions(line_id))
-        return found if found >= 0 else None
+        if line_id is None or not 0 <= line_id < self.next_id:
+            return None
+        found = int(self.ids.searchsorted(line_id))
+        return found if found < len(self.ids) and self.ids[found] == line_id else None
 
     def same(self, other: Self) -> bool:
         return self is other or np.array_equal(self.ids, other.ids)

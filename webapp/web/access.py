@@ -1,6 +1,7 @@
 """Who may do what. Every request passes through here, and a route that is not listed is the instructor's alone."""
 
 import secrets
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, g, request
@@ -73,7 +74,7 @@ def matches(given: str, secret: str) -> bool:
 
 def admit(response: BaseResponse, who: str) -> BaseResponse:
     """Give the cookie for this door. It cannot be Secure, since students arrive over plain HTTP."""
-    signed = _signer().sign(who).decode()
+    signed = Signer(lab().keys.cookies, salt=visit().door).sign(who).decode()
     response.set_cookie(_cookie_name(), signed, max_age=365 * 86400, httponly=True, samesite="Lax")
     return response
 
@@ -109,15 +110,16 @@ def _from_own_page(door: Door) -> bool:
 
 
 def _identify(door: Door) -> str:
-    try:
-        who = _signer().unsign(request.cookies.get(_cookie_name(), "")).decode()
-    except BadSignature:
-        return ""
+    who = _unsigned(request.cookies.get(_cookie_name(), ""), lab().keys.cookies, door)
     return who if (who == INSTRUCTOR if door == "instructor" else lab().audience.knows(who)) else ""
 
 
-def _signer() -> Signer:
-    return Signer(lab().keys.cookies, salt=visit().door)
+@lru_cache(maxsize=4096)  # a hall sends the same cookies again and again
+def _unsigned(cookie: str, secret: str, door: Door) -> str:
+    try:
+        return Signer(secret, salt=door).unsign(cookie).decode()
+    except BadSignature:
+        return ""
 
 
 def _cookie_name() -> str:

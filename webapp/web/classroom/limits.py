@@ -15,7 +15,7 @@ COPY_LINES = 1000
 COPY_UNDO = 30
 COPIES_BYTES = 500 * 2**20  # how far the database may grow while sharing before copies stop changing
 SLOW_WORK_COST = 20  # in requests
-REFRESHES_A_SECOND = 60  # of the whole class's own screens
+REFRESHES_A_SECOND = 40  # of the whole class's own screens
 
 
 def check_copy(document: Document, change: Change) -> None:

@@ -15,7 +15,7 @@ from flask import Blueprint, Response, request
 
 from webapp.model.errors import InputError
 from webapp.model.limits import check_name
-from webapp.model.ratings import Ratings
+from webapp.model.ratings import Ratings, Vector
 from webapp.model.scale import Scale
 from webapp.model.table import Table
 from webapp.page.edits import Request, read_rating, read_scale
@@ -56,6 +56,7 @@ class Rate(Activity[State]):
 
     def __init__(self, room: Classroom) -> None:
         super().__init__(room)
+        self._gatherings = 0  # with the fit's revision, this tells a phone that its screen is out of date
         answers = room.roster.answers_to(self.state.table)
         self._rows = {student: int(own[ROW]) for student, own in answers.items() if ROW in own}
 
@@ -112,7 +113,7 @@ class Rate(Activity[State]):
         return True
 
     def _change(self, document: Document) -> tuple[str, Change]:
-        roster, cells, names = self.room.roster, [], dict[int, str]()
+        roster, by_user, names = self.room.roster, {}, dict[int, str]()
         for student, given in roster.take_deliveries(document.id).items():
             row = roster.answers_by(document.id, student).get(ROW)
             user = document.users.next_id + len(names) if row is None else int(row)
@@ -122,14 +123,15 @@ class Rate(Activity[State]):
                 self._rows[student] = user
             for movie in (movie for movie, value in given.items() if value is None):
                 roster.answer(document.id, student, str(movie), 1)
-            cells.append(rated(document, user, given, settled=user < self.state.settled))
-        return "rate", Change(np.concatenate(cells), names) if cells else Change()
+            by_user[user] = given
+        self._gatherings += 1
+        return "rate", Change(rated(document, by_user, self.state.settled), names) if by_user else Change()
 
     def catch_up(self) -> None:
         """Gather the ratings, have them fitted, and tell the phones of each fit that is ready."""
         document = self.lab.table(self.state.table) if self.tab() else None
         if document and (result := self.lab.result(self.lab.unfitted(document, View()))):
-            self.room.stir(document.id, result.document.revision)
+            self.room.stir(document.id, self._gatherings + result.document.revision)
 
     def tab(self) -> Tab | None:
         """Once closed, it stays while its table is the shared one."""
@@ -141,6 +143,7 @@ class Rate(Activity[State]):
         """Render a student's own ratings as they stand, with predictions from whichever fit was last ready."""
         lab, state, roster = self.lab, self.state, self.room.roster
         with lab.database.lock:  # so that no rating is between the queue and the table
+            gatherings = self._gatherings
             document, user = lab.tables.get(state.table), self.rows(state.table).get(student)
             waiting, answers = roster.deliveries_by(state.table, student), roster.answers_by(state.table, student)
         if document is None or document.deleted:
@@ -154,7 +157,7 @@ class Rate(Activity[State]):
         if fitted.evaluation and fitted.fit and cell:
             why = prediction(fitted.evaluation, fitted.fit, cell, "neighborhood", most_terms=3)
         unseen = {int(question) for question in answers if question != ROW}
-        row = scene.document.users.position(user)
+        row, version = scene.document.users.position(user), gatherings + (result.document.revision if result else -1)
         return render(
             "class/rate/phone.html",
             replace(scene, result=result),
@@ -170,7 +173,7 @@ class Rate(Activity[State]):
             open=state.open,
             frame=replace(
                 frame,
-                stamps=f"{frame.stamps} crowd-{document.id}={result.document.revision if result else -1}",
+                stamps=f"{frame.stamps} crowd-{document.id}={version}",
                 stream=f"{frame.stream}?crowd={document.id}",
             ),
         )
@@ -256,22 +259,30 @@ def empty_table(titles: str, scale: Scale) -> Table:
     return Table("Class ratings", (), movies, Ratings.of((0, len(movies)), [], [], [], []), scale)
 
 
-def rated(document: Document, user: int, given: dict[int, float | None], settled: bool) -> Cells:
-    """Return the cells of a student's row that some new ratings change.
+def rated(document: Document, given: Mapping[int, Mapping[int, float | None]], settled: int) -> Cells:
+    """Return the cells that new ratings change, given by user and movie.
 
-    Once there are enough, one rating is held out, and each is as likely as any other: the row has a fixed random order
-    of the movies, and the first that was rated is the one. A settled row keeps the test marks that it has.
+    Once a row has enough, one is held out, and each is as likely as any other: the row has a fixed random order of the
+    movies, and the first that was rated is the one. A settled row keeps the test marks that it has.
     """
-    row = document.current(make_cells(user, document.movies.ids, np.nan, False))
-    had, was_test = np.count_nonzero(~np.isnan(row["value"])), row["test"].copy()
-    tapped = np.zeros(len(row), np.bool_)
-    for movie, value in given.items():
-        tapped |= (cell := row["movie"] == movie)
-        row["value"][cell] = np.nan if value is None else value
-    blank = np.isnan(row["value"])
-    row["test"] &= ~blank & settled
-    if np.count_nonzero(~blank) >= HOLD_OUT_FROM and not (settled and (had >= HOLD_OUT_FROM or row["test"].any())):
-        luck = np.random.default_rng([int(document.id, 16), user]).random(document.movies.next_id)[row["movie"]]
-        row["test"][np.argmin(luck + blank)] = True
-    changed: Cells = row[tapped | (row["test"] != was_test)]
+    users, movies = np.array(list(given)), document.movies.ids
+    rows = document.current(make_cells(users[:, None], movies, np.nan, False)).reshape(len(users), -1)
+    values, test, was_test = rows["value"], rows["test"], rows["test"].copy()
+    had, tapped = np.count_nonzero(~np.isnan(values), axis=1), np.zeros(rows.shape, np.bool_)
+    for row, ratings in enumerate(given.values()):
+        for movie, value in ratings.items():
+            if (column := document.movies.position(movie)) is not None:
+                values[row, column], tapped[row, column] = np.nan if value is None else value, True
+    blank, kept = np.isnan(values), users < settled
+    test &= ~blank & kept[:, None]
+    enough = np.count_nonzero(~blank, axis=1) >= HOLD_OUT_FROM
+    for row in np.flatnonzero(enough & ~(kept & ((had >= HOLD_OUT_FROM) | test.any(axis=1)))).tolist():
+        luck = _luck(document.id, int(users[row]), document.movies.next_id)[movies]
+        test[row, np.argmin(luck + blank[row])] = True
+    changed: Cells = rows[tapped | (test != was_test)]
     return changed
+
+
+@lru_cache(maxsize=limits.MAX_STUDENTS)
+def _luck(table_id: str, user: int, movies: int) -> Vector:
+    return np.random.default_rng([int(table_id, 16), user]).random(movies)
