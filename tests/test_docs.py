@@ -22,7 +22,7 @@ def test_every_link_leads_somewhere(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
 
 
-@pytest.mark.parametrize("command", [[], ["evaluate"], ["exercises"]])
+@pytest.mark.parametrize("command", [[], ["evaluate"], ["exercises"], ["pack"]])
 def test_every_flag_is_documented(command):
     usage = subprocess.run([*COMMAND, *command, "--help"], capture_output=True, text=True, check=True).stdout
     documented = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
