@@ -9,6 +9,7 @@ from playwright.sync_api import Page, sync_playwright
 from scripts.launch import ROOT
 from tests.browser.driving import PHONE, launch_options, settle
 from tests.harness import Person, Server
+from tests.web.test_ask import answer, ask
 
 MOVIES = ["Alien", "Amélie", "Coco", "Heat", "Up"]
 
@@ -33,6 +34,13 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
 
         instructor, luck = Person(server.link), random.Random(1)
         link = instructor.share()
+        ask(instructor, step="neighborhood", user=1, movie=3)
+        for text in luck.choices(["3.33", "3.67", "3.75", "3.5", "3"], [12, 6, 3, 1, 1], k=60):
+            answer(Person(link), text)
+        instructor.act("/activities/ask/reveal")
+        page.goto(f"{page.url.partition('/tables')[0]}/class/follow")
+        take(page, "ask")
+
         instructor.act("/activities/rate", movies="\n".join(MOVIES), low=1, high=5, step=1)
         phone = browser.new_page(**PHONE)
         phone.goto(link)

@@ -150,8 +150,8 @@ class Ask(Activity[State]):
         elif place.table and (state.open or not self._shown):
             # Any other table or slide may give the answer away.
             return self.room.place if self._is_at(self.room.place) else Place(state.table, state.view)
-        elif not (state.open or self._is_at(place, SLIDE_PARTS[:-2])):
-            self.reset()
+        elif not (self._is_at(place, SLIDE_PARTS[:-2]) or (state.open and state.cells)):
+            self.reset()  # only a guess stays open from one lecture to the next
         return place
 
     def _is_at(self, place: Place, parts: tuple[str, ...] = SLIDE_PARTS) -> bool:
