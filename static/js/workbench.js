@@ -10,6 +10,7 @@ import "./keys.js";
 import "./projector.js";
 import "./transfer.js";
 import "./awake.js";
+import "./learning.js";
 import { openDialog } from "./dialogs.js";
 import { byId, delegate, on, stored } from "./dom.js";
 import { advance, toggleLesson } from "./lesson.js";

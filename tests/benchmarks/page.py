@@ -34,7 +34,7 @@ STOPWATCH = """() => {
     const stop = () => { window.finish?.(); window.finish = null; };
     document.addEventListener("screen", () => document.querySelector(".stale, .pending, [aria-busy]") || stop());
     const plots = new MutationObserver(() => document.querySelector("#plot:not([aria-busy])") && stop());
-    window.watchPlots = () => plots.observe(document.getElementById("plots"), { childList: true });
+    window.watchPlots = () => plots.observe(document.getElementById("plots"), { subtree: true, attributes: true });
     addEventListener("keydown", async (event) => {
         if (event.key !== "F8") return;
         const target = document.querySelector(".cell");
@@ -109,7 +109,14 @@ def small_table(page, person, size):
     page.click("#detail")
     page.click("#show-plots")
     page.wait_for_selector("#plots")
-    yield row("The slowest plot", size, max(map(watch.plot, ("whatif", "neighbors", "splits"))), floor)
+    yield row("The slowest plot", size, max(map(watch.plot, ("whatif", "sweep", "splits"))), floor)
+    page.click("#add-factors")
+    page.wait_for_selector("#learning #plot:not([aria-busy])")
+    page.focus("#round")
+    yield row("Another round of the factors", size, watch.key("ArrowLeft"), floor, INSTANT)
+    page.click("#show-why")
+    yield row("An edit, with factors", size, watch.edit(cell), floor, INSTANT)
+    page.click("#remove-factors")
     page.click("#present")
     yield row("A lesson step", size, watch.key("PageDown", samples=31), floor, INSTANT)
 

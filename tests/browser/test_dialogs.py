@@ -47,7 +47,7 @@ def test_an_edit_from_a_closed_dialog_leaves_the_next_one_open(page):
 
 def test_a_plot_that_was_given_up_leaves_the_next_dialog_alone(page):
     page.click("#open-method")
-    plot = Held(page, "**/plots/neighbors*")
+    plot = Held(page, "**/plots/sweep*")
     page.get_by_role("button", name="Plot RMSE").click()
     page.keyboard.press("Escape")
     page.click("#open-export")

@@ -82,7 +82,7 @@ def test_a_plot_follows_edits_and_the_class_sees_it(server, page, visit):
     follower = visit(page.get_attribute("#student-link", "href"), **PHONE)
     page.keyboard.press("Escape")
     page.click("#show-plots")
-    page.click("#plot-neighbors")
+    page.click("#plot-sweep")
     expect(page.locator("#plot")).to_contain_text("0.6839")
     expect(follower.locator("#plot:not([aria-busy]) polyline")).to_have_count(3)
     rate(page, 2, 0, "3")

@@ -7,11 +7,15 @@ from pytest import approx
 from tests.model.tables import PREDICTORS, example, ratings_of
 from webapp.model.errors import InputError
 from webapp.model.evaluation import evaluate
-from webapp.model.factor_working import factor_working, factors_of, learning_curve, one_step
+from webapp.model.factor_working import factor_working, factors_of, learning_curves, one_step
 from webapp.model.method import FACTOR_OPTIONS, OPTIONS, PRESETS, Method
 from webapp.model.scale import Scale
 
 LECTURE = example()[2]
+
+
+def learning_curve(evaluation):
+    return list(learning_curves(evaluation, evaluation.method))[-1]
 
 
 def evaluated(ratings=LECTURE, **options):

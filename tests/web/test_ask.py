@@ -115,7 +115,7 @@ def test_no_copy_or_export_gives_a_number_while_the_slide_covers_one(instructor,
     for screen in [student.get(**view) for view in views] + [student.get("find"), student.get("/class/follow")]:
         assert "3.33" not in screen and "0.6839" not in screen
     assert cell(student.get(), 1, 3) == "3, test" and "working a number out" in student.get()
-    for path in ("download/predictions", "handout/solution", "plots/neighbors"):
+    for path in ("download/predictions", "handout/solution", "plots/sweep"):
         reply = student.http.get(f"{student.path}/{path}")
         assert reply.status_code == 422 and "working a number out" in reply.text
     instructor.get(**B_MOVIE_4, shown=1)
@@ -210,7 +210,7 @@ def test_nothing_that_a_student_can_get_depends_on_a_hidden_rating(instructor, j
             "download/file",
             "download/predictions?all",
             "handout/solution",
-            "plots/neighbors",
+            "plots/sweep",
             "find",
         )
         pages += [words(student.get(path)) for student in (early, late) for path in paths]

@@ -201,6 +201,6 @@ def test_a_table_may_have_any_number_of_blank_cells_but_not_export_them_all(inst
 
 
 @pytest.mark.parametrize("option", ["k", "min_shared", "shrinkage", "damping"])
-def test_the_neighbors_plot_takes_the_largest_option(instructor, option):
+def test_the_sweep_takes_the_largest_option(instructor, option):
     assert instructor.edit("option", option=option, value="1.7e308") == []
-    assert "<svg" in instructor.get("plots/neighbors")
+    assert "<svg" in instructor.get("plots/sweep")

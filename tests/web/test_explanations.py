@@ -136,7 +136,7 @@ def test_every_screen_holds_true_arithmetic_under_any_method(app, instructor, ta
             for number in promised:
                 assert any(abs(result - number) < 0.00501 for result in results), (view, number, results)
         assert checked_results(instructor.get("handout/solution"))
-        for path in ("handout/worksheet", "plots/neighbors", "plots/loses"):
+        for path in ("handout/worksheet", "plots/sweep", "plots/loses"):
             checked_results(instructor.get(path))
 
 
@@ -274,7 +274,7 @@ def test_a_loss_is_put_down_only_to_what_was_measured(instructor):
 
 def test_the_plots_pass_through_the_current_scores(instructor):
     assert "4 1.0247 0.7365 0.6839" in words(instructor.get("plots/whatif", user=1, movie=0))
-    assert "1 0.7365 0.6839 0.3662" in words(instructor.get("plots/neighbors"))
+    assert "1 0.7365 0.6839 0.3662" in words(instructor.get("plots/sweep"))
     assert "over 30 random splits" in instructor.get("plots/splits")
 
 
@@ -284,7 +284,7 @@ def test_plots_that_refit_are_refused_on_a_large_table(app, instructor):
     )
     table = replace(EXAMPLES["lecture"].table(), users=("u",) * 101, movies=("m",) * 100, ratings=ratings)
     path = "/tables/" + app.extensions["lab"].tables.create(table, "instructor").id
-    for plot in ("whatif?user=0&movie=0", "neighbors", "splits"):
+    for plot in ("whatif?user=0&movie=0", "splits"):
         assert "up to 10,000 ratings" in instructor.http.get(f"{path}/plots/{plot}").text
 
 

@@ -55,17 +55,26 @@ def what_if(ratings: Ratings, scale: Scale, method: Method, user: int, movie: in
 def sweep(
     evaluation: Evaluation, option: str, points: int = POINTS, watch: Watch = unwatched
 ) -> Iterator[tuple[float, Scores]]:
-    """Yield the scores for rising values of a numeric option, the method's own among them, as they are found."""
+    """Yield the scores for each of an option's rungs, as they are found."""
     method = evaluation.method
-    if option not in LADDERS or not method.applies(option):
-        possible = ", ".join(each for each in LADDERS if method.applies(each))
-        raise InputError(f"With this method, the options that can be swept are {possible}, and not “{option}”.")
-    others = max(evaluation.ratings.shape[method.between == "movies"] - 1, 1)
-    ladder = sorted({min(value, others) if option == "k" else value for value in LADDERS[option]})
-    rungs = np.linspace(0, len(ladder) - 1, min(len(ladder), points - 1)).round()
-    values = sorted({ladder[int(rung)] for rung in rungs} | {getattr(method, option)})
+    values = rungs(evaluation.ratings, method, option, points)
     for done, value in enumerate(values):
         yield value, evaluation.under(method.with_options({option: value}), share(watch, done, 1, len(values))).rmse
+
+
+def rungs(ratings: Ratings, method: Method, option: str, points: int = POINTS) -> list[float]:
+    """Return rising values of a numeric option, the method's own among them."""
+    if option not in sweepable(method):
+        possible = ", ".join(sweepable(method))
+        raise InputError(f"With this method, the options that can be swept are {possible}, and not “{option}”.")
+    others = max(ratings.shape[method.between == "movies"] - 1, 1)
+    ladder = sorted({min(value, others) if option == "k" else value for value in LADDERS[option]})
+    places = np.linspace(0, len(ladder) - 1, min(len(ladder), points - 1)).round()
+    return sorted({ladder[int(place)] for place in places} | {getattr(method, option)})
+
+
+def sweepable(method: Method) -> list[str]:
+    return [option for option in LADDERS if method.applies(option)]
 
 
 def over_splits(

@@ -1,16 +1,17 @@
-"""What the latent factors show of their working: one prediction, one step, and the learning curve."""
+"""What the latent factors show of their working: one prediction, one step, the learning curve and a map."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from webapp.model.errors import InputError
 from webapp.model.evaluation import Evaluation
-from webapp.model.factors import Factors, descend
+from webapp.model.factors import Factors, descend, match
 from webapp.model.fit import Fit
-from webapp.model.ratings import Vector
+from webapp.model.method import Method
+from webapp.model.ratings import Matrix, Vector
 from webapp.model.scores import loses, rmse
-from webapp.model.unit import Watch, unwatched
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,7 @@ class Step:
     miss: float  # rating − the unclipped prediction
     tastes: Vector  # taste + step × (miss × trait − penalty × taste)
     traits: Vector  # trait + step × (miss × the old taste − penalty × trait)
+    next_miss: float  # with those, which may have overflowed
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class LearningCurve:
     train: list[float]
     test: list[float]  # empty with no test rating
     diverged: int | None  # in which round
+
+    def until(self, last: int) -> "LearningCurve":
+        diverged = self.diverged if self.diverged is not None and self.diverged <= last else None
+        return LearningCurve(self.train[: last + 1], self.test[: last + 1], diverged)
 
     @property
     def best_round(self) -> int | None:
@@ -84,19 +90,39 @@ def one_step(fit: Fit, user: int, movie: int) -> Step:
         raise InputError("A step learns from a training rating, and this cell has none.")
     before, only = factor_working(fit, user, movie), np.zeros(1, np.intp)
     tastes, traits = np.array([before.tastes]), np.array([before.traits])
-    descend(only, only, np.array([rating - before.base]), tastes, traits, fit.method.step, fit.method.factor_penalty)
-    return Step(rating, before, rating - before.raw, tastes[0], traits[0])
+    with np.errstate(all="ignore"):
+        descend(
+            only, only, np.array([rating - before.base]), tastes, traits, fit.method.step, fit.method.factor_penalty
+        )
+        after = rating - before.base - match(tastes[0], traits[0])
+    return Step(rating, before, rating - before.raw, tastes[0], traits[0], after)
 
 
-def learning_curve(evaluation: Evaluation, watch: Watch = unwatched) -> LearningCurve:
-    """Learn again from the start, and score each round. For a round's whole table, see `Evaluation.under`."""
-    ratings, fit, train, test = evaluation.ratings, evaluation.fit, list[float](), list[float]()
-    for state in factors_of(fit).learn(watch) if fit else ():
-        if state.diverged:
-            return LearningCurve(train, test, state.round)
-        assert fit
-        errors = ratings.values - fit.clip(factors_of(fit).predict_at(state, ratings.users, ratings.movies))
+def learning_curves(evaluation: Evaluation, method: Method) -> Iterator[LearningCurve]:
+    """Learn from the start by a method, and yield the curve so far after each round.
+
+    For a round's whole table, see `Evaluation.under`.
+    """
+    assert evaluation.fit is not None
+    ratings, fit = evaluation.ratings, Fit(evaluation.fit.training, evaluation.scale, method, like=evaluation.fit)
+    factors, train, test = factors_of(fit), list[float](), list[float]()
+    for state in factors.learn():
+        errors = ratings.values - fit.clip(factors.predict_at(state, ratings.users, ratings.movies))
         for scores, part in ((train, ~ratings.test), (test, ratings.test)):
             if (score := rmse(errors[part])) is not None:
                 scores.append(score)
-    return LearningCurve(train, test, None)
+        yield LearningCurve(train.copy(), test.copy(), state.round if state.diverged else None)
+
+
+def directions(traits: Matrix) -> Matrix:
+    """Place some movies on a plane: by their traits if they have two, and otherwise along the two main directions.
+
+    >>> directions(np.array([[1.0, 1, 0], [-1, -1, 0]])).round(2) + 0
+    array([[ 1.41,  0.  ],
+           [-1.41,  0.  ]])
+    """
+    if traits.shape[1] > 2:
+        centered = traits - traits.mean(axis=0)
+        traits = centered @ np.linalg.svd(centered, full_matrices=False).Vh[:2].T
+        traits *= np.where(traits[0] < 0, -1, 1)  # either sign is right, and the map should not flip at an edit
+    return np.pad(traits, ((0, 0), (0, 2 - traits.shape[1])))

@@ -92,6 +92,26 @@ def weighted(result: str, terms: Sequence[tuple[str, str]], start: str = "", dam
     return Equation(f"{start and start + ' + '}({top}) ÷ ({' + '.join(sizes)})", _read(start or "0") + average, result)
 
 
+def harmonic(result: str, first: str, second: str) -> Equation:
+    """
+    >>> print(harmonic("0.4000", "1", "0.25"))
+    2 × 1 × 0.25 ÷ (1 + 0.25) = 0.4000
+    """
+    both = _read(first) + _read(second)
+    computed = 2 * _read(first) * _read(second) / both if both else math.inf
+    return Equation(f"2 × {first} × {second} ÷ ({first} + {second})", computed, result)
+
+
+def update(result: str, own: str, step: str, miss: str, other: str, penalty: str) -> Equation:
+    """Write out one step of gradient descent.
+
+    >>> print(update("+0.54", "+0.50", "0.1", "−1.00", "−0.50", "0.2"))
+    0.50 + 0.1 × ((−1.00) × (−0.50) − 0.2 × 0.50) = +0.54
+    """
+    work = f"{own.lstrip('+')} + {step} × ({_operand(miss)} × {_operand(other)} {MINUS} {penalty} × {_operand(own)})"
+    return Equation(work, _read(own) + _read(step) * (_read(miss) * _read(other) - _read(penalty) * _read(own)), result)
+
+
 def _operand(text: str) -> str:
     return f"({text})" if text[0] == MINUS else text.lstrip("+")
 

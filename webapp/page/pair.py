@@ -127,4 +127,6 @@ def worked_pair(fit: Fit, first: int, second: int, numbers: Numbers, most: int) 
     listed = largest(np.abs(products), most - 1) if len(products) > most else np.arange(len(products))
     rows = [Product(int(pair.shared[n]), pair.vectors[0, n], pair.vectors[1, n], products[n]) for n in listed]
     fine = numbers.fitting([*products[listed], pair.product, *(length**2 for length in pair.lengths)])
+    if pair.cosine is not None and (shortest := min(pair.lengths)) < 0.005:  # or it would seem to divide by 0
+        fine = Numbers(max(fine.decimals, 3 - math.floor(math.log10(shortest))))
     return WorkedPair(fit, pair, rows, pair.product - float(products[listed].sum()), fine, most)

@@ -1,4 +1,4 @@
-"""RMSE worked term by term, and the predictors side by side."""
+"""RMSE and MAE worked term by term, and the predictors side by side."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -43,6 +43,20 @@ class WorkedRmse:
         return [self.squares(value) for value in (*(term.square for term in self.terms), self.rest)]
 
 
+@dataclass(frozen=True)
+class WorkedMae:
+    terms: list[Term]
+    count: int
+    rest: float  # the sum of the errors' sizes that are not listed
+    total: float
+    mean: float
+    sizes: Numbers  # how to write the sizes
+
+    @property
+    def addends(self) -> list[str]:
+        return [self.sizes(value) for value in (*(abs(term.error) for term in self.terms), self.rest)]
+
+
 class Contest(NamedTuple):
     row: int
     column: int
@@ -81,6 +95,17 @@ def worked_rmse(
     total, listed = float(squares.sum()), [term.square for term in terms]
     written = numbers.fitting([*listed, total, root**2])
     return WorkedRmse(predictor, which, terms, len(entries), total - sum(listed), total, root**2, root, written)
+
+
+def worked_mae(
+    evaluation: Evaluation, predictor: Predictor, which: Set, numbers: Numbers, most: int
+) -> WorkedMae | None:
+    """List the same cells as the RMSE does."""
+    squared, mean = worked_rmse(evaluation, predictor, which, numbers, most), evaluation.mae[predictor][which]
+    if squared is None or mean is None:
+        return None
+    total, listed = mean * squared.count, [abs(term.error) for term in squared.terms]
+    return WorkedMae(squared.terms, squared.count, total - sum(listed), total, mean, numbers.fitting([*listed, total]))
 
 
 def comparison(evaluation: Evaluation, most: int) -> list[Contest]:

@@ -44,4 +44,4 @@ def table_screen(scene: Scene, frame: Frame) -> str:
         lesson = Lesson(scene)
         return render(lesson.source, lesson.scene, frame=frame, lesson=lesson, w=lesson.worked)
     parts = workbench(scene) if scene.links else watched_workbench(scene)
-    return render("screens/workbench.html", scene, frame=frame, parts=parts)
+    return render("screens/workbench.html", parts.scene, frame=frame, parts=parts)

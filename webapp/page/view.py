@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from webapp.model.fit import Predictor
 
-Panel = Literal["auto", "why", "test", "train", "similarity", "compare", "plots"]
+Panel = Literal["auto", "why", "test", "train", "similarity", "learning", "compare", "plots"]
 RANGES = {"decimals": (1, 6), "rows": (1, 60), "columns": (1, 40)}
 
 
@@ -25,9 +25,17 @@ class View:
     movie: int | None = None
     why: str = ""  # a number opened from an explanation, such as "pair.1.4"
     panel: Panel = "auto"
-    plot: Literal["errors", "predictions", "whatif", "neighbors", "splits"] = "errors"
+    plot: Literal["errors", "predictions", "whatif", "sweep", "splits"] = "errors"
+    option: str = "k"  # that the sweep runs over
+    paused: Literal["off", "on"] = "off"  # the page asks for no more of a slow plot
     percent: str = "20"  # with seed, what the plot of splits draws, as it was typed
     seed: str = "1"
+    score: Literal["rmse", "mae", "hits"] = "rmse"
+    liked: str = ""  # from which rating
+    corner: str = ""  # the count of hits or misses whose cells are lit
+    learning: Literal["curve", "step", "map"] = "curve"
+    round: int | None = None  # that the Learning tab shows, if not the method's last
+    near: int | None = None  # the movie that is opened on the map
     detail: Literal["off", "on"] = "off"  # every prediction, and the biases
     decimals: int = 2
     order: Literal["auto", "dense", "table"] = "auto"

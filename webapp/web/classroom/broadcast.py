@@ -7,7 +7,7 @@ from dataclasses import replace
 from logging import Logger
 from typing import TYPE_CHECKING
 
-from webapp.page import refits
+from webapp.page import jobs
 from webapp.page.render import render
 from webapp.page.screen import Frame, table_screen
 from webapp.page.view import View
@@ -38,7 +38,7 @@ class Feed:
             version, state = room.versions[self._version], room.state
             document = lab.tables.get(state.table) if room.sharing.listener else None
             scene = lab.scene(document, View.parse(state.view), wait=0) if document and not document.deleted else None
-            numbers = scene and (scene.document.revision, scene.hidden, scene.stale, refits.drawn(scene) is None)
+            numbers = scene and (scene.document.revision, scene.hidden, scene.stale, jobs.finished(scene))
             source = state, version, numbers
             if source != self._source:
                 phones = self._version == "activity"

@@ -1,7 +1,5 @@
 """Answers that need new fits. They run on request, and never on an edit's path."""
 
-from dataclasses import replace
-
 from flask import Blueprint
 
 from webapp.model import diagnosis
@@ -9,7 +7,6 @@ from webapp.model.errors import InputError
 from webapp.page import refits
 from webapp.page.render import render
 from webapp.page.scene import Scene
-from webapp.page.view import View
 from webapp.web.access import person
 from webapp.web.lab import lab
 from webapp.web.replies import current_scene
@@ -19,16 +16,17 @@ blueprint = Blueprint("plots", __name__)
 
 @blueprint.get(f"/tables/<table_id>/plots/<any({', '.join(refits.REFITS)}, loses):name>")
 def plot(table_id: str, name: str) -> str:
+    """Do a slice of a job. Reply with its plot, or with nothing if the page must ask for its whole screen again."""
     with lab().audience.turn(person()):
         scene = current_scene()
         if scene.fit is None:
             raise InputError("There is no training rating, so there is nothing to plot.")
         if name == "loses":
             return _loses(scene)
-        scene = replace(scene, view=replace(scene.view, plot=View.parse({"plot": name}).plot))
-        drawn = refits.draw(scene)
-    lab().audience.changed(table_id)
-    return render("plots/refit.html", scene, plot=drawn, question=refits.question(scene))
+        job = refits.REFITS[name].advance(scene)
+    if job.finished:
+        lab().audience.changed(table_id)
+    return render("plots/refit.html", scene, job=job) if name in refits.PLOTS else ""
 
 
 def _loses(scene: Scene) -> str:
