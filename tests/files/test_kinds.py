@@ -49,6 +49,12 @@ NAMED = {
     "a note below": CLEAN + "\nSource: our class\n",
     "headings twice": CLEAN.replace("Chidi", "user,Up,1917,Mean Girls\nChidi"),
     "a code fence": f"```csv\n{CLEAN}```\n",
+    "Canvas": CLEAN.replace("\nAda", "\nPoints Possible,5,5,5\nAda"),
+    "a database console": grid("user | Up | 1917 | Mean Girls\n---+---+---+---", "{u} | {0} | {1} | {2}")
+    + "(4 rows)\n",
+    "a question around each title": grid(
+        "Name,Did you like Up?,Did you like 1917?,Did you like Mean Girls?", "{u},{0},{1},{2}"
+    ),
     "a row of units": CLEAN.replace("\nAda", "\n,-,-,-\nAda"),
     "a pivot table": CLEAN.replace("user,Up,1917,Mean Girls", "movie,Up,1917,Mean Girls\nuser,,,"),
     "a quiz form": grid("Timestamp,Score,Name,Up,1917,Mean Girls", "1/2/2026,0 / 0,{u},{0},{1},{2}"),
@@ -105,6 +111,7 @@ NAMED = {
     "a list in German": lines("Nutzer;Kinofilm;Wertung", "{u};{m};{r},0"),
     "a list with no headings": lines("", "{u},{m},{r}"),
     "a list under a title": lines("Our ratings\n\nuser,movie,rating", "{u},{m},{r}"),
+    "a list under a report": lines("Topic,Room,Started\nWeek 3,B12,late\nNo,User,Movie,Answer", "{n},{u},{m},{r}"),
     "a list with a total": lines("user,movie,rating", "{u},{m},{r}") + "Average,,3.2\n",
     "a pandas list": lines(",userId,name,movieId,title,rating,genres", "{n},{i},{u},{j},{m},{r}.0,Drama"),
     "a list with remarks": lines("ID,Name,Movie,Year,Stars,Review", "{n},{u},{m},2009,{r},So good"),

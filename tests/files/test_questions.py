@@ -106,6 +106,7 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             "--ignore Done",
             [*"1234512"],
         ),
+        (CLEAN + "\nAwful,1\nGreat,5\n", "a second table", "--ignore-row 6-7", GRID),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),
         ("1,1,5\n2,1,3\n1,2,4\n2,2,1\n", "small grid", "--shape list", ["5 4", "3 1"]),

@@ -88,6 +88,7 @@ def test_a_workbooks_rows_and_columns_are_counted_as_it_shows_them():
         ("cp932", "田中 さくら"),
         ("cp1250", "Michał Ola"),
         ("cp1250", "Kamiński Jaś"),
+        ("cp1250", "Győző Bálint"),
         ("cp1254", "Ayşe Can"),
     ],
 )

@@ -55,7 +55,8 @@ _REFUSED = (
 )
 # Other alphabets, read as Western letters: a run of accents or signs, or a sign or a letter out of place.
 _GARBLED = re.compile(
-    r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\b[À-ÿ]{2}\b|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|œ(?![uid])|ñ(?![aeiouá-ú])"
+    r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\b[À-ÿ]{2}\b|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|"
+    r"œ(?![uid])|õ(?!e)|ñ(?![aeiouá-ú])"
 )
 
 

@@ -85,7 +85,12 @@ def _is_title(rows: list[list[str]]) -> bool:
     if width == 1 and (rows[0][0] or widest > 2):
         return widest > 1
     wider = next((place for place, row in enumerate(rows) if _width(row) > width), 0)
-    if not wider or width > max(2, widest / 2) or any(sum(map(is_small, row)) > 1 for row in rows[:wider]):
+    known = sum(kind(cell) in ("user", "movie", "rating") for cell in rows[wider]) > 1 and not kind(rows[0][0])
+    if (
+        not wider
+        or (width > max(2, widest / 2) and not known)
+        or any(sum(map(is_small, row)) > 1 for row in rows[:wider])
+    ):
         return False
     could_head = kind(rows[wider][0]) or not any(map(is_small, rows[wider]))
     return bool(could_head) and _heads(rows[wider], rows[wider + 1 :])[0]
@@ -147,6 +152,7 @@ def _ask_about_second_table(draft: Draft) -> None:
         return
     cells = draft.sheet.codes[draft.body, :50]
     rated = ~np.isnan(draft.sheet.numbers(cells))
+    widths = np.count_nonzero(cells, axis=1)
     numeric = 2 * rated.sum(axis=0) > np.count_nonzero(cells, axis=0)
     has_ratings, gaps = rated[:, numeric].any(axis=1), np.diff(draft.body) > 1
     numeric[0] = False  # A second table's corner says nothing.
@@ -163,7 +169,9 @@ def _ask_about_second_table(draft: Draft) -> None:
         same_names = len(set(above)) > 0.8 * start > 1 and 2 * len(set(above) & set(below)) > max(len(below), 2)
         texts = [cell for cell in draft.sheet.text(cells[resumes - 1][numeric]) if not means_blank(cell)]
         headed = resumes > start and len(set(texts)) == len(texts) > 1
-        if same_names or (headed and (gaps[start - 1] or resumes > start + 1)):
+        # A legend is narrow, and its lines are not labeled as figures about the ratings.
+        narrow = widths[start:].max() < 3 < widths[:start].max() and not kind(draft.sheet.words[cells[resumes, 0]])
+        if same_names or (narrow and gaps[start - 1]) or (headed and (gaps[start - 1] or resumes > start + 1)):
             first_rated = rows[resumes - start]
             before = range(1, row) if headed else range(draft.body[0] + 1, first_rated)
             header = int(draft.body[resumes - 1]) + 1 if headed else draft.choices.header
@@ -173,7 +181,7 @@ def _ask_about_second_table(draft: Draft) -> None:
                 draft.offer("Read only the second", rows=dict.fromkeys(before, False), header=header),
             ]
             if set(texts) <= set(draft.headings):  # Under other headings, the rows cannot be joined.
-                goes_on = not same_names and draft.sheet.words[cells[resumes, 0]] not in texts
+                goes_on = not (same_names or narrow) and draft.sheet.words[cells[resumes, 0]] not in texts
                 offers.insert(0 if goes_on else 2, draft.offer("Read both as one", rows=between | {first_rated: True}))
             draft.ask(f"It looks as if a second table starts in row {row}.", *offers, row=row)
             return

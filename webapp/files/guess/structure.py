@@ -129,7 +129,7 @@ class Structure:
         one_each = bool(self.movie) and self.count(movie) == self.lines
         doubt += 0.5 * len(guessed) if one_each else 1.5 * (not user)
         for key in [] if one_each else guessed:
-            doubt += (not key.repeats) + key.like_ratings + (not key.words and key.number > rating.number)
+            doubt += (not key.repeats) + key.unique + key.like_ratings + (not key.words and key.number > rating.number)
             doubt += 0.25 * (not key.words) + 1.5 * (key.filled < 0.8 * len(key.codes))
             doubt += 3 * (key.starred or any(value % 1 for value in key.values))
         doubt += any(1.5 * self.count(key) <= self.lines and self.follows(rating, key) for key in (user, movie))
