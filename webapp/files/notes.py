@@ -10,7 +10,7 @@ from webapp.files.layout import Layout, Role
 
 def describe(layout: Layout) -> Iterator[str]:
     if layout.encoding and not layout.encoding.startswith("utf"):
-        yield f"Read the text as {ENCODINGS.get(layout.encoding, 'it is encoded')} ({layout.encoding})."
+        yield f"Read the text as {ENCODINGS.get(layout.encoding, 'you chose')} ({layout.encoding})."
     if len(layout.sheets) > 1:
         yield f"Read the sheet {quoted(layout.sheet)}, of {len(layout.sheets)}."
     header = f"with headings in row {layout.header}" if layout.header else "with no headings"

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from webapp.files.formats.sheet import Sheet
 from webapp.files.formats.table_file import read_table_file
-from webapp.files.formats.text import decodings, split, text_sheet
+from webapp.files.formats.text import decode, split, text_sheet
 from webapp.files.formats.workbook import check_reach, with_formulas_shown, workbook_sheets
 from webapp.model.errors import InputError
 from webapp.model.limits import MAX_NAME
@@ -52,11 +52,6 @@ _REFUSED = (
     ),
     (r"(?i)^@relation ", "in Weka's ARFF format", _SAVE),
     (r"\A\s*(\w+ ?= ?)?(\{\s*'|(np\.)?array\(|\[\[[\d.na ]+\])|\A\w+ ?= ?[{\[]", "Python code or output", _SAVE),
-)
-# Other alphabets, read as Western letters: a run of accents or signs, or a sign or a letter out of place.
-_GARBLED = re.compile(
-    r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\b[À-ÿ]{2}\b|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|"
-    r"œ(?![uid])|õ(?!e)|ñ(?![aeiouá-ú])"
 )
 
 
@@ -100,21 +95,8 @@ def open_sources(files: Mapping[str, bytes], encoding: str | None = None) -> Sou
     return replace(source, reopen=lru_cache(1)(partial(open_sources, files))) if source.encoding else source
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]:
-    """Return the encoding, the text, and a sample in each encoding that fits if the names could be garbled."""
-    texts = decodings(data, encoding)
-    usual = next((name for name in ("utf-8", "utf-16", "cp1252") if name in texts), "")
-    if encoding or usual.startswith("utf") or (usual and not _GARBLED.search(texts[usual])):
-        return (usual := usual or next(iter(texts))), texts[usual], {}
-    samples = {
-        name: ", ".join([*dict.fromkeys(re.findall(r"[A-Za-z]*[^\0-\x7f][^\0-@|]*", text[:1_000_000]))][:4])
-        for name, text in texts.items()
-    }
-    return *next(iter(texts.items())), samples
-
-
 def _open_text(data: bytes, name: str, sheet: str, encoding: str | None) -> Source:
-    encoding, text, rivals = _decode(data, encoding)
+    encoding, text, rivals = decode(data, encoding)
     for pattern, what, advice in _REFUSED:
         if re.search(pattern, text[:2000], re.M):
             raise InputError(f"The file is {what}. {advice}")
@@ -147,7 +129,7 @@ def _open_members(paths: list[str], content: Callable[[str], bytes], name: str, 
     by_name = {PurePosixPath(path).name.lower(): path for path in paths}
     for ratings, movies, separator in _MOVIELENS:
         if ratings in by_name and movies in by_name:
-            found, text, rivals = _decode(content(by_name[movies]), encoding)
+            found, text, rivals = decode(content(by_name[movies]), encoding)
             source = _open_text(content(by_name[ratings]), name, by_name[ratings], encoding)
             return replace(source, titles=_titles(text, separator), encoding=found, rivals=rivals)
     if not 0 < len(paths) <= _MAX_MEMBERS:

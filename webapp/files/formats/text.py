@@ -44,26 +44,35 @@ ENCODINGS = {
     "cp1256": "Arabic",
     "mac-roman": "Western European, from a Mac",
 }
+# Other alphabets, read as Western letters: a run of accents or signs, or a sign or a letter out of place.
+_GARBLED = re.compile(
+    r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\b[À-ÿ]{2}\b|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|"
+    r"œ(?![uid])|õ(?!e)|ñ(?![aeiouá-ú])"
+)
+_FOREIGN = re.compile(r"[A-Za-z]{0,30}[^\0-\x7f][^\0-@|]*")
 
 
-def decodings(data: bytes, encoding: str | None = None) -> dict[str, str]:
-    """Return the text in the given encoding, or else in each that fits, the likeliest first."""
-    try:
-        names = [codecs.lookup(encoding).name] if encoding else list(ENCODINGS)
-    except (LookupError, ValueError):
-        raise InputError(f"There is no encoding “{encoding}”. The usual ones are {', '.join(ENCODINGS)}.") from None
+def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]:
+    """Return the encoding, the text, and, if names could be garbled, some words in each encoding that fits."""
     # A list of names from many languages looks nothing like prose, so no decoding is too untidy to count.
-    isolated = [name.replace("-sig", "").replace("-", "_") for name in names]
-    found = {
-        codecs.lookup(name).name: str(match).lstrip("\ufeff")
-        for match in from_bytes(data, threshold=math.inf, cp_isolation=isolated)
-        for name in match.could_be_from_charset
-        if "\0" not in str(match)
-    }
-    if not found:
-        what = f"text in {encoding}" if encoding else "text in a usual encoding"
-        raise InputError(f"The file is neither a workbook nor {what}. Save it as xlsx or as CSV UTF-8.")
-    return found
+    matches = [] if encoding else list(from_bytes(data, threshold=math.inf, cp_isolation=list(ENCODINGS)))
+    fitting = [codecs.lookup(name).name for match in matches for name in match.could_be_from_charset]
+    foreign = (line for line in io.BytesIO(data) if not line.isascii())
+    sample = b"" if "utf-8" in fitting else b"".join(islice(foreign, _SAMPLE))
+    sure: list[str] = [name for name in ("utf-8", "utf-16") if name in fitting]
+    sure += ["cp1252"] * ("cp1252" in fitting and not _GARBLED.search(sample.decode("cp1252")))
+    chosen = encoding or next(iter(sure + fitting), "utf-8")
+    try:
+        text = data.decode(chosen).lstrip("\ufeff")
+    except LookupError:
+        raise InputError(f"There is no encoding “{chosen}”. The usual ones are {', '.join(ENCODINGS)}.") from None
+    except ValueError:
+        text = "\0"
+    if "\0" in text:
+        what = encoding or "a usual encoding"
+        raise InputError(f"The file is neither a workbook nor text in {what}. Save it as xlsx or as CSV UTF-8.")
+    words = {name: _FOREIGN.findall(sample.decode(name, "ignore")) for name in ([] if sure else fitting)}
+    return chosen, text, {name: ", ".join([*dict.fromkeys(each)][:4]) for name, each in words.items()}
 
 
 def text_sheet(name: str, text: str) -> Sheet:
