@@ -134,6 +134,30 @@ def test_an_open_question_holds_the_class_its_table_and_its_cover_wherever_the_i
     assert "answering a question" in instructor.refusal(f"/activities/guess/{instructor.table}", cell=["5.4"])
 
 
+def test_practice_on_the_shared_table_and_the_predictions_on_rate_wait_for_a_cover_too(instructor, join):
+    student, other = join(), join()
+    instructor.act("/activities/rate", movies="Alien\nUp", low=1, high=5, step=1)
+    for who, texts in ((student, ("4", "")), (other, ("2", "3"))):
+        edits = [{"round": instructor.table, "movie": movie, "text": text} for movie, text in enumerate(texts)]
+        who.send(*edits, path="/class/rate")
+    instructor.act("/activities/rate/close")
+
+    def offered(**view):
+        instructor.get(**view)
+        practice = student.get("/class/practice", topic="mean", on="table")
+        return "predicts" in student.get("/class/rate"), "What is the mean" in words(practice)
+
+    assert [offered(step="mean"), offered(step="mean", shown=1)] == [(False, False), (True, True)]
+
+
+def test_a_question_that_is_left_open_ends_with_the_sharing_and_keeps_its_answers(instructor, join):
+    ask(instructor, **B_MOVIE_4)
+    answer(join(), "3.33")
+    instructor.act("/share/stop")
+    assert instructor.rate(0, 0, "1") == []
+    assert [row["question"] for row in results(instructor)] == ["What does the neighborhood predict for B, Movie 4?"]
+
+
 def test_only_a_covered_number_can_be_asked(instructor, join):
     for view in ("", "step=ratings", "step=mean&shown=1"):
         assert "no covered number" in instructor.refusal(f"/activities/ask/{instructor.table}?{view}")

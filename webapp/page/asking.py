@@ -93,8 +93,8 @@ class CoveredNumber:
         answer, right = (
             wording.answer_text(self.document.table, self.question, each, 4) for each in (verdict.value, key.answer)
         )
-        label, mistakes = wording.label(self.document.table, self.question), (each.name for each in verdict.mistakes)
-        return [Mark(self.question.skill, label, answer, right, verdict.right, " ".join(mistakes))]
+        asked, mistakes = wording.prompt(self.document.table, self.question), (each.name for each in verdict.mistakes)
+        return [Mark(self.question.skill, asked, answer, right, verdict.right, " ".join(mistakes))]
 
     def outcome(self, scene: Scene, rounds: list[list[Given]]) -> Outcome:
         """Count the right answers and each mistake, in the first round and the latest."""
@@ -109,7 +109,8 @@ class CoveredNumber:
             return {"kind": kind, "value": text, "label": label, "counts": heights}
 
         predicted = question.skill in ("baseline", "neighborhood")
-        f = Numbers(4 if question.skill == "rmse" else scene.view.decimals)
+        f = Numbers(4) if question.skill in ("square", "mean-square", "rmse") else scene.numbers  # as on the slide
+        f = f.similarities(scene.method) if question.skill == "similarity" else f
         bars = [bar("right", key.answer, self._working(scene), [sum(v.right for v in each) for each in shown])]
         for named in common:
             label = ", or ".join([named[0].label, *(each.label[0].lower() + each.label[1:] for each in named[1:])])
@@ -136,7 +137,7 @@ class CoveredNumber:
             return ""
         worked = prediction(scene.evaluation, scene.fit, self.question.cell, asked[0], most_terms=3)
         total = worked.unclipped_sum(scene.numbers).work
-        return f"{total}, clipped" if worked.last_clip else total
+        return f"{total}, clipped" if worked.last_clip else total if " " in total else ""
 
 
 @lru_cache(maxsize=1)

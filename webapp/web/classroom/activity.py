@@ -87,6 +87,10 @@ class Activity(Generic[Value]):
         """Put into a table what has been stored for it, and say whether there was anything."""
         return False
 
+    def rushing(self) -> bool:
+        """Say whether what students send keeps changing the screen that they follow."""
+        return False
+
     def catch_up(self) -> None:
         """Do what no request should wait for. This runs in the background, soon after any change."""
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 HEAD_START = 0.02  # the instructor's own reply goes out first
 REST = 0.08  # changes that come closer together than this are merged
+PUSHES_A_SECOND = 500
 IDLE = 4  # and catching up with the activities takes one part in so many of the time, at most
 
 
@@ -75,12 +76,17 @@ class Broadcast:
     def subscription(self, student: str | None) -> Subscription:
         feed = self._feed(student)
         feed.refresh()
-        return Subscription((feed.topic,), student=student)
+        return Subscription((feed.topic,), pause=self._pause if student else lambda: 0, student=student)
 
     def refresh(self) -> None:
         for feed in (self._phones, self._projector):
             if feed.wanted:
                 feed.refresh()
+
+    def _pause(self) -> float:
+        """In a rush, the larger the class, the less often each phone is sent the screen."""
+        rushing = any(activity.rushing() for activity in self._room.activities.values())
+        return rushing * len(self._room.present) / PUSHES_A_SECOND
 
     def _feed(self, student: str | None) -> Feed:
         feed = self._phones if student else self._projector

@@ -127,6 +127,9 @@ class Rate(Activity[State]):
         self._gatherings += 1
         return "rate", Change(rated(document, by_user, self.state.settled), names) if by_user else Change()
 
+    def rushing(self) -> bool:
+        return self.state.open
+
     def catch_up(self) -> None:
         """Gather the ratings, have them fitted, and tell the phones of each fit that is ready."""
         document = self.lab.table(self.state.table) if self.tab() else None
