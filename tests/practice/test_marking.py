@@ -169,3 +169,8 @@ def test_each_step_of_a_lessons_rmse_can_be_asked(tested):
     assert answer("average") == pytest.approx(evaluation.rmse["mean"][which] ** 2)
     for predictor in ("baseline", "neighborhood", "factors"):
         assert answer(f"{predictor}-rmse") == pytest.approx(evaluation.rmse[predictor][which])
+
+
+def test_work_from_the_two_decimals_on_a_screen_is_right_though_a_mistake_gives_it_too():
+    """The errors that are shown give −0.1197, the exact ones −0.1129, and training on the test ratings −0.12."""
+    assert answer_key(LECTURE, Question("similarity", movie=0, other=1)).mark(-0.12).right

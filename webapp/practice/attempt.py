@@ -112,11 +112,13 @@ class Attempt:
         sure = [*self.plan.given, *(each.question for each in earlier if each.settled)]
         own = {each.question: each.verdict.value for each in earlier if each.verdict and not each.settled}
         follows = followed(self.work, question, {each: self.work(each) for each in sure} | own) if own else None
-        step.verdict = verdict = self._key(question, self._ruled_out(earlier)).mark(value, follows)
+        step.verdict = verdict = self._key(question, self._ruled_out(question, earlier)).mark(value, follows)
         step.state = "right" if verdict.right else "follows" if verdict.follows else "wrong"
 
-    def _ruled_out(self, earlier: list[Step]) -> frozenset[str]:
+    def _ruled_out(self, question: Question, earlier: list[Step]) -> frozenset[str]:
         """Return the skills that this student did not have to use, or has used rightly."""
+        if question.skill == "neighbor":  # which is chosen from similarities that are given
+            return frozenset(SKILLS)
         doubtful = {step.question.skill for step in earlier if not step.settled}
         # Each training error needs a baseline of its own, which is no step.
         if any(step.question.skill == "error" and not step.question.predictor for step in self._all):

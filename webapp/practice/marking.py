@@ -77,8 +77,8 @@ def key_of(work: Calculation, question: Question, without: Collection[str] = ())
     answer = work(question)
     if math.isnan(answer):
         return None
-    by_hand = work.changed(BY_HAND)(question)
-    accepted = [answer] if math.isnan(by_hand) else [answer, by_hand]
+    by_hand = (work.changed(rounding)(question) for rounding in (BY_HAND, _as_shown(question)))
+    accepted = [answer, *(value for value in by_hand if not math.isnan(value))]
     affordable = len(work.table.ratings) <= limits.MAX_REFIT_RATINGS
     mistakes: dict[Mistake, float] = {}
     for mistake in mistakes_for(question.skill, work.method):
@@ -97,6 +97,15 @@ def followed(work: Calculation, question: Question, earlier: Mapping[Question, f
         return value if step == question else earlier.get(step, value)
 
     return work.changed(dict.fromkeys(SKILLS, own))(question)
+
+
+def _as_shown(question: Question) -> dict[str, Change]:
+    """Working from a screen or a sheet, which gives each earlier step's exact value to two decimals."""
+
+    def shown(work: Calculation, step: Question, value: float) -> float:
+        return value if step == question else rounded(work.plain(step))
+
+    return dict.fromkeys(SKILLS, shown)
 
 
 def _rounded(work: Calculation, question: Question, value: float) -> float:
