@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from webapp.files.reader import open_source, read
 from webapp.model.method import PRESETS
 from webapp.model.scale import Scale
 from webapp.model.table import Table
@@ -39,6 +38,9 @@ class Example:
 
     @cached_property
     def _table(self) -> Table:
+        # The reader is slow to load, and homework needs none of it.
+        from webapp.files.reader import open_source, read
+
         path = FOLDER / f"{self.key}.csv"
         table = read(open_source(path.read_bytes(), path.name)).table
         assert table is not None

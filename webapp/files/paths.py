@@ -11,8 +11,9 @@ from webapp.files.cells import number_in
 from webapp.files.guess.names import folded
 from webapp.files.layout import Column, Role, Shape
 from webapp.files.notes import listed
-from webapp.files.reader import MAX_BYTES, Choices, Source, open_source, read
+from webapp.files.reader import Choices, Source, open_source, read
 from webapp.model.errors import InputError
+from webapp.model.limits import MAX_BYTES
 from webapp.model.scale import Scale
 from webapp.model.table import Table
 

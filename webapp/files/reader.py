@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from webapp.files.cells import quoted
-from webapp.files.formats.source import MAX_BYTES, Source, open_source, open_sources
+from webapp.files.formats.source import Source, open_source, open_sources
 from webapp.files.formats.text import ENCODINGS
 from webapp.files.guess import names
 from webapp.files.guess.draft import Draft
@@ -20,7 +20,7 @@ from webapp.model.limits import check_name, check_size
 from webapp.model.ratings import Index, Ratings
 from webapp.model.table import Table
 
-__all__ = ["MAX_BYTES", "Choices", "Reading", "Source", "open_source", "open_sources", "read"]
+__all__ = ["Choices", "Reading", "Source", "open_source", "open_sources", "read"]
 
 NO_CHOICES = Choices()
 _PREDICTIONS = ["user", "movie", "rating", "set", "mean"]

@@ -6,6 +6,7 @@ MAX_USERS = 10_000
 MAX_MOVIES = 10_000
 MAX_RATINGS = 1_100_000
 MAX_CELLS = 25_000_000  # only for what holds every cell, blank or not, such as a grid in a file
+MAX_BYTES = 64 * 2**20  # of a file
 MAX_NAME = 200
 MAX_LABEL = 16  # what stands for a name on a screen
 # Past this many ratings a fit is too slow to repeat dozens of times for one plot.

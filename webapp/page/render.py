@@ -8,8 +8,7 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from jinja2.bccache import Bucket
 
 from webapp.examples import EXAMPLES
-from webapp.files.reader import MAX_BYTES
-from webapp.model.limits import MAX_CELLS
+from webapp.model.limits import MAX_BYTES, MAX_CELLS
 from webapp.page import equations
 from webapp.page.predictors import UNITS
 from webapp.page.scene import Scene

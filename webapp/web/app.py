@@ -7,8 +7,8 @@ from cachetools import LRUCache
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from webapp.files.reader import MAX_BYTES
 from webapp.model.errors import InputError
+from webapp.model.limits import MAX_BYTES
 from webapp.page.render import TEMPLATES
 from webapp.store.database import DiskFull
 from webapp.web import access

@@ -5,7 +5,7 @@ from typing import Literal
 
 from flask import has_request_context, request
 
-from webapp.files.reader import MAX_BYTES
+from webapp.model.limits import MAX_BYTES
 from webapp.web.server.live import Subscription
 
 Door = Literal["instructor", "student"]

@@ -15,10 +15,9 @@ from webapp.files.formats.table_file import read_table_file
 from webapp.files.formats.text import decode, split, text_sheet
 from webapp.files.formats.workbook import check_reach, with_formulas_shown, workbook_sheets
 from webapp.model.errors import InputError
-from webapp.model.limits import MAX_NAME
+from webapp.model.limits import MAX_BYTES, MAX_NAME
 from webapp.model.table import Table
 
-MAX_BYTES = 64 * 2**20
 MAX_UNPACKED = 256 * 2**20
 _MAX_MEMBERS = 20
 _TEXT_FILE = re.compile(r"(^|/)[^./][^/]*\.(csv|tsv|txt|dat|data|item)$", re.I)

@@ -8,9 +8,9 @@ from flask import Blueprint, Response, current_app, render_template, request
 
 from webapp.files.formats.text import ENCODINGS
 from webapp.files.held_out import with_test_file
-from webapp.files.reader import MAX_BYTES, open_sources
+from webapp.files.reader import open_sources
 from webapp.model.errors import InputError
-from webapp.model.limits import check_name
+from webapp.model.limits import MAX_BYTES, check_name
 from webapp.page.numbers import Numbers
 from webapp.store.change import Change, toward
 from webapp.store.document import Document
