@@ -90,6 +90,8 @@ class Result:
         self, user: str | int, count: int = 10, predictor: Predictor = "neighborhood"
     ) -> list[tuple[str, float]]:
         """Return the best of the movies that a user has not rated, each with its prediction."""
+        if not (isinstance(count, int | np.integer) and count >= 1):
+            raise InputError(f"The count is a whole number from 1, not {count!r}.")
         fit = self._predicting(predictor)
         movies, values = self.evaluation.recommend(predictor, _position(user, self.source.users, "user"))
         names = [self.source.movies[movie] for movie in movies[:count]]
@@ -156,7 +158,7 @@ class Result:
 
 def _position(wanted: str | int, names: tuple[str, ...], axis: str) -> int:
     if not isinstance(wanted, str):
-        if not 0 <= wanted < len(names):
+        if wanted not in range(len(names)):
             raise InputError(f"There is no {axis} {wanted}. Give a name in quotes, or 0 to {len(names) - 1:,}.")
         return int(wanted)
     found = [place for place, name in enumerate(names) if name == wanted]

@@ -1,5 +1,6 @@
 """Where tables come from: the examples, files, arrays and data frames."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from typing import Any, Unpack
@@ -19,6 +20,7 @@ from webapp.model.ratings import Mask, Matrix, Ratings
 from webapp.model.scale import Scale
 
 WIDEST_LIST = 12  # a frame of numbers with more columns than this has one for each movie
+Names = Iterable[object] | None
 
 
 def example(name: str = "lecture") -> Table:
@@ -37,15 +39,20 @@ def read(path: str | PathLike[str], **flags: Unpack[Flags]) -> Table:
     return _imported(read_path(path, **flags))
 
 
-def table(data: Any, test: Any = None, **flags: Unpack[Flags]) -> Table:
+def table(data: Any, test: Any = None, *, users: Names = None, movies: Names = None, **flags: Unpack[Flags]) -> Table:
     """Make a table from users × movies, with NaN for blank, or from a data frame with one rating a row.
 
     `test` is True for each test rating: users × movies, or one for each row of a long frame.
+    `users` and `movies` name the rows and the columns.
 
     >>> table([[5, np.nan], [3, 4]], test=[[False, False], [True, False]], scale=(1, 5))
     <Table “Ratings”: 2 users, 2 movies, 2 training and 1 test ratings, 1 to 5>
     """
-    frame = data.to_frame() if hasattr(data, "to_frame") else data if hasattr(data, "columns") else None
+    if isinstance(data, str | PathLike):
+        raise InputError("table takes an array or a data frame. For a file, use ratings_lab.read.")
+    if hasattr(data, "to_frame"):
+        data = data.to_frame(data.name or "rating")
+    frame = data if hasattr(data, "columns") else None
     mask = None if test is None else _mask(test, frame)
     if frame is not None and mask is not None and mask.shape == (len(frame),):
         frame, mask = frame.assign(set=np.where(mask, "test", "train")), None
@@ -53,7 +60,19 @@ def table(data: Any, test: Any = None, **flags: Unpack[Flags]) -> Table:
         made = Table(_grid(data, frame, flags))
     else:
         made = _imported(read_source(_as_file(frame), "The data frame, as a file with a row of headings", flags))
-    return made if mask is None else _marked(made, mask)
+    named = replace(made.source, users=_names("users", users, made.users), movies=_names("movies", movies, made.movies))
+    return replace(made, source=named if mask is None else _marked(named, mask))
+
+
+def _names(axis: str, given: Names, otherwise: tuple[str, ...]) -> tuple[str, ...]:
+    names = otherwise if given is None else tuple(map(str, given))
+    if len(names) != len(otherwise):
+        raise InputError(
+            f"{axis} has {len(names):,} name{'s' * (len(names) != 1)}, and the table has {len(otherwise):,}."
+        )
+    for name in names:
+        check_name(name)
+    return names
 
 
 def _imported(imported: Imported) -> Table:
@@ -79,10 +98,13 @@ def _as_file(frame: Any) -> Source:
 
 
 def _grid(data: Any, frame: Any, flags: Flags) -> model.Table:
-    if unused := sorted(flags.keys() - {"scale", "shape"}):
-        raise InputError(f"“{unused[0]}” is for files and data frames. An array takes only test and scale.")
+    if unused := sorted(flags.keys() - {"scale", "shape", "blank"}):
+        raise InputError(
+            f"“{unused[0]}” is for files and data frames. An array takes test, scale, blank, users and movies."
+        )
     values = _numbers(data if frame is None else frame.to_numpy(np.float64, na_value=np.nan))
-    rows, columns = np.nonzero(~np.isnan(values))
+    blanks = _numbers([[np.nan, *np.ravel(np.array(flags.get("blank", ())))]])
+    rows, columns = np.nonzero(~np.isnan(values) & ~np.isin(values, blanks))
     check_size(values.shape[0], values.shape[1], len(rows))
     if frame is None:
         users = [f"User {row + 1}" for row in range(values.shape[0])]
@@ -90,8 +112,6 @@ def _grid(data: Any, frame: Any, flags: Flags) -> model.Table:
     else:
         users = [str(name) for name in frame.index]
         movies = [str(name) for name in frame.columns.get_level_values(-1)]
-    for name in users + movies:
-        check_name(name)
     ratings = Ratings.of((len(users), len(movies)), rows, columns, values[rows, columns], np.zeros(len(rows), np.bool_))
     given = flags.get("scale")
     scale = usual_scale(np.nan_to_num(ratings.values)) if given is None else scale_from(given)
@@ -99,9 +119,10 @@ def _grid(data: Any, frame: Any, flags: Flags) -> model.Table:
     doubtful = given is None and (scale is None or len(np.unique(ratings.values[ratings.values > 5])) == 1)
     scale = Scale(0.5, 5) if doubtful or scale is None else scale
     for entry in np.flatnonzero(scale.outside(ratings.values))[:1]:
-        where = f"{users[rows[entry]]}, {movies[columns[entry]]}: {ratings.values[entry]:g}"
+        value = f"{ratings.values[entry]:g}"
+        where = f"{users[rows[entry]]}, {movies[columns[entry]]}: {value}"
         problem = "leaves the scale in doubt. Give scale=(low, high)" if doubtful else f"is outside the scale, {scale}"
-        raise InputError(f"{where} {problem}. A blank cell is NaN.")
+        raise InputError(f"{where} {problem}. If it means not rated, give blank={value}.")
     return model.Table("Ratings", tuple(users), tuple(movies), ratings, scale)
 
 
@@ -121,15 +142,13 @@ def _mask(test: Any, frame: Any) -> Mask:
         if not all(given.equals(wanted) for given, wanted in labels):
             raise InputError("test has other rows or columns than the data frame, or has them in another order.")
     mask = np.asarray(test)
-    if mask.dtype.kind not in "biu" or not np.isin(mask, (0, 1)).all():
+    if mask.dtype.kind not in "biuf" or not np.isin(mask, (0, 1)).all():
         raise InputError("test must hold True for each test rating, and False elsewhere.")
     return mask.astype(np.bool_)
 
 
-def _marked(made: Table, mask: Mask) -> Table:
-    ratings = made.source.ratings
+def _marked(made: model.Table, mask: Mask) -> model.Table:
+    ratings = made.ratings
     if mask.shape != ratings.shape:
         raise InputError(f"test has the shape {mask.shape}, and the table has {ratings.shape}.")
-    return replace(
-        made, source=replace(made.source, ratings=replace(ratings, test=mask[ratings.users, ratings.movies]))
-    )
+    return replace(made, ratings=replace(ratings, test=mask[ratings.users, ratings.movies]))

@@ -62,6 +62,8 @@ class Table:
         >>> int(example().hold_out(40, seed=3).test.sum())
         10
         """
+        if not isinstance(percent, int | float | np.number):
+            raise InputError(f"The share to hold out is a number of percent, such as 20, not {percent!r}.")
         note = f"Held out {percent:g}% of the ratings, with seed {seed}."
         return self._tested(replace(self.source, ratings=hold_out_percent(self.source.ratings, percent, seed)), [note])
 
@@ -74,7 +76,7 @@ class Table:
 
     def evaluate(self, /, preset: str | None = None, **options: str | float) -> Result:
         """Fit and score the predictors, under a preset or else the table's own method, and then the options."""
-        if preset is not None and preset.lower() not in PRESETS:
+        if preset is not None and str(preset).lower() not in PRESETS:
             raise InputError(f"There is no preset “{preset}”. The presets are {', '.join(PRESETS)}.")
         method = (self.source.method if preset is None else PRESETS[preset.lower()]).with_options(options)
         return Result(replace(self.source, method=method), evaluate(self.source.ratings, self.source.scale, method))

@@ -142,3 +142,32 @@ def test_importing_and_evaluating_load_no_web_stack():
     before, after = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.splitlines()
     assert not re.search(r"\b(flask|werkzeug|uvicorn|sqlite3|pandas|numba)\b", after)
     assert "jinja2" in after and "jinja2" not in before
+
+
+def test_an_array_takes_names_a_code_for_blank_and_a_mask_of_floats():
+    names = {"users": LECTURE.users, "movies": np.arange(5)}
+    table = ratings_lab.table(np.nan_to_num(LECTURE.ratings), test=LECTURE.test * 1.0, blank=0, **names)
+    assert (table.users, table.movies) == (LECTURE.users, ("0", "1", "2", "3", "4"))
+    assert table.evaluate().rmse == LECTURE.evaluate().rmse
+
+
+def test_a_stacked_frame_is_a_table():
+    stacked = pd.DataFrame(LECTURE.ratings, LECTURE.users, LECTURE.movies).stack().dropna()
+    assert ratings_lab.table(stacked).users == LECTURE.users
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: LECTURE.hold_out("20"), "is a number"),
+        (lambda: LECTURE.evaluate(3), "There is no preset “3”"),
+        (lambda: LECTURE.evaluate().explain(1.5, 2), "There is no user 1.5"),
+        (lambda: LECTURE.evaluate().recommend("A", -1), "from 1"),
+        (lambda: ratings_lab.table(np.nan_to_num(LECTURE.ratings)), "If it means not rated, give blank=0"),
+        (lambda: ratings_lab.table(LECTURE.ratings, users=["A"]), "users has 1 name, and the table has 6"),
+        (lambda: ratings_lab.table("class.csv"), "ratings_lab.read"),
+    ],
+)
+def test_a_habit_from_another_library_is_refused_with_the_way_to_do_it(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
