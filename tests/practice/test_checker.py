@@ -119,3 +119,35 @@ def test_the_notebook_carries_the_tables_scale_and_method_and_keeps_names_as_tex
     stages = {stage: getattr(own, stage) for stage in ("mean", "user_bias", "movie_bias", "similarity")}
     stages |= {stage: own.predictions(stage) for stage in ("baseline", "neighborhood")}
     assert all(run_notebook(table, stages | {"rmse": own.rmse["neighborhood"]["test"]}))
+
+
+def test_the_notebooks_checks_use_the_tables_names():
+    verdicts = run_notebook(LECTURE, solved("no clip anywhere"))
+    assert "The baseline for D, Movie 2 is 1" in str(verdicts[3])
+
+
+def test_a_bias_may_be_a_dictionary_by_name():
+    assert RESULT.check(user_bias=dict(reversed([*zip(LECTURE.users, solved()["user_bias"], strict=True)]))).right
+
+
+TEST_CELLS, HALF = arrays(LECTURE)[1], np.triu(np.ones((5, 5), bool))
+
+
+@pytest.mark.parametrize(
+    ("stages", "sentence"),
+    [
+        ({"mean": np.nan}, "One NaN makes a sum NaN"),
+        ({"movie_bias": np.sort(solved()["movie_bias"])}, "the right numbers in another order"),
+        ({"neighborhood": np.where(TEST_CELLS, solved()["neighborhood"], 0)}, "Every test cell is right"),
+        ({"similarity": np.where(HALF, solved()["similarity"], np.nan)}, "is −1, and yours is nan"),
+        ({"similarity": np.triu(solved()["similarity"])}, "One side of the diagonal is right"),
+    ],
+)
+def test_a_slip_in_handling_arrays_is_described(stages, sentence):
+    verdict = RESULT.check(**stages)
+    assert not verdict.right and sentence in str(verdict)
+
+
+def test_an_undefined_similarity_is_not_called_0():
+    result = ratings_lab.table([[5, np.nan], [1, np.nan], [np.nan, 3]]).evaluate()
+    assert "is undefined, and yours is 1." in str(result.check(similarity=np.ones((2, 2))))

@@ -11,6 +11,7 @@ import pytest
 import qti2latex as qti
 from moodle_xml_parser import parser as moodle
 
+from tests.harness import words
 from webapp.cli import main
 from webapp.practice.mistakes import MISTAKES
 from webapp.practice.skills import SKILLS
@@ -18,6 +19,8 @@ from webapp.practice.skills import SKILLS
 
 @pytest.fixture
 def run(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
     def run(*arguments, out="out"):
         monkeypatch.setattr(sys, "argv", ["ratings-lab", "exercises", "--out", str(tmp_path / out), *arguments])
         main()
@@ -34,7 +37,9 @@ def bank(run, request):
 
 
 def test_json_has_only_the_keys_that_each_skill_needs(run):
-    first, second = json.loads(run("--count", "2", "--seed", "7", "--skills", "Similarity, rmse", out="a.json"))
+    first, second = json.loads(
+        run("--count", "2", "--seed", "7", "--skills", "Similarity, rmse", "--preset", "Lecture", out="a.json")
+    )
     assert (first["seed"], second["seed"]) == (7, 8)
     assert all(re.fullmatch(r"(([1-5]\*?|\.) ?){4}", row) for row in first["rows"])
     marking = {"skill", "answer", "tolerance", "mistakes"}
@@ -97,6 +102,20 @@ def test_paper_keeps_the_answers_and_the_seed_off_the_versions(run):
     assert "Exercise 4173" in keys and "added the error, though the similarity is negative" in keys
 
 
+def test_a_sheet_states_any_method_but_the_lectures(run):
+    sheet = words(run("--seed", "7", "--preset", "networked-life").decode())
+    assert "rating − mean − the cell's other bias" in sheet and "Take the 2 nearest movies" in sheet
+    assert "cosine" not in words(run("--seed", "7").decode().split('<section class="key">')[0])
+
+
+def test_a_canvas_question_needs_no_other(run):
+    archive = ZipFile(BytesIO(run("--seed", "7", "--preset", "jannach", "--format", "canvas")))
+    items = qti.findall_anyns(ElementTree.fromstring(archive.read(archive.namelist()[1])), "item")
+    mean, *_, last = (words(qti.get_item_stem(item)) for item in items)
+    assert "cosine" not in mean and "marked ?" not in mean
+    assert all(each in last for each in ("is not clipped", "cosine", "Take the 2 nearest users", "marked ?"))
+
+
 def test_steps_that_are_not_asked_for_are_given(run):
     versions = run("--seed", "1", "--skills", "neighborhood").decode().split('<section class="key">')[0]
     assert "The mean of the training ratings is" in versions and "Similarities" in versions and ">?<" not in versions
@@ -110,7 +129,8 @@ def test_steps_that_are_not_asked_for_are_given(run):
         (["--seed", "-1"], "The seed is a whole number"),
         (["--skills", "median"], "There is no skill “median”"),
         (["--preset", "other"], "There is no preset “other”"),
-        (["--preset", "real-data"], "has no exercises"),
+        (["--preset", "real-data"], "has no exercises. Those that have are lecture, networked-life"),
+        (["--out", "week3.pdf"], "print it to PDF"),
         (["--preset", "jannach", "--skills", "movie-bias"], "The jannach method has no movie-bias"),
     ],
 )

@@ -5,9 +5,8 @@ import sys
 from pathlib import Path
 
 from webapp.model.errors import InputError
-from webapp.model.method import PRESETS
 from webapp.page.homework import FORMATS, Order
-from webapp.practice.exercises import workable
+from webapp.practice.exercises import WORKABLE
 from webapp.practice.skills import PRACTICED
 
 
@@ -16,7 +15,7 @@ def run(arguments: list[str]) -> None:
         prog="ratings-lab exercises",
         description="Write versions of an exercise with clean numbers, their answers, and the likely wrong answers.",
     )
-    presets = ", ".join(name for name, method in PRESETS.items() if workable(method))
+    presets = ", ".join(WORKABLE)
     parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="the file to write")
     parser.add_argument("--count", default="1", metavar="N", help="how many versions (default: 1)")
     parser.add_argument("--seed", default="", metavar="N", help="the first version's seed (default: a random one)")
@@ -27,6 +26,8 @@ def run(arguments: list[str]) -> None:
 
     by_suffix = {format.suffix: name for name, format in FORMATS.items()}
     format = asked.format or by_suffix.get(asked.out.suffix.lower(), "print")
+    if asked.out.suffix.lower() == ".pdf":
+        raise InputError("Paper comes as a web page. Name it .html, open it in a browser, and print it to PDF.")
     order = Order.of(asked.count, asked.seed, asked.skills.split(","), asked.preset, format)
     if not asked.out.parent.is_dir():
         raise InputError(f"Cannot write {asked.out}: there is no folder {asked.out.parent}.")

@@ -16,7 +16,7 @@ from webapp.page.numbers import Numbers
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.practice import wording
-from webapp.practice.exercises import MAX_SEED, Exercise, exercise
+from webapp.practice.exercises import MAX_SEED, WORKABLE, Exercise, exercise
 from webapp.practice.marking import Key
 from webapp.practice.numbers import rounded
 from webapp.practice.question import Question
@@ -44,8 +44,9 @@ class Order:
         last, seed = MAX_SEED - int(count) + 1, seed.strip() or str(secrets.randbelow(MAX_SEED - MOST_VERSIONS))
         if not (seed.isdecimal() and len(seed) < 20 and int(seed) <= last):
             raise InputError(f"The seed is a whole number from 0 to {last:,}, not “{seed}”.")
-        asked = {skill.strip().lower() for skill in skills} - {""}
-        _known("preset", [preset], PRESETS)
+        asked, preset = {skill.strip().lower().replace("_", "-") for skill in skills} - {""}, preset.lower()
+        if preset not in PRESETS:
+            _known("preset", [preset], WORKABLE)
         _known("format", [format], FORMATS)
         _known("skill", sorted(asked), PRACTICED)
         first = exercise(int(seed), PRESETS[preset])
@@ -121,6 +122,10 @@ class Version:
             return "?"
         value = self.exercise.work(question)
         return Numbers.exact(value) if skill == "mean" else Numbers().signed(value)
+
+    @property
+    def asked(self) -> set[str]:
+        return {key.question.skill for key in self.keys}
 
     def similarity(self, *pair: int) -> str:
         return self.given(*Question.about("similarity", self.exercise.table.method, *sorted(pair))[:4])

@@ -31,7 +31,7 @@ Fill in each function in turn. The check under it names the first stage that is 
 It needs the `ratings_lab` package, which comes with Ratings Lab.
 
 `ratings` has a row for each user and a column for each movie, with NaN for a blank. `test` marks the test ratings,
-which are only for measuring errors. The checks call row 0 “User 1”, and column 0 “Movie 1”."""
+which are only for measuring errors."""
 
 
 def starter_notebook(table: Table) -> bytes:
@@ -84,4 +84,5 @@ ratings = np.array([
 test = np.array([
 {rows(test.astype(int).tolist())}], dtype=bool)
 
-result = ratings_lab.table(ratings, test=test, scale=(low, high)).evaluate({", ".join([repr(preset), *options])})"""
+table = ratings_lab.table(ratings, test=test, scale=(low, high), users=users, movies=movies)
+result = table.evaluate({", ".join([repr(preset), *options])})"""

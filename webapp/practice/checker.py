@@ -95,25 +95,45 @@ def _fault(work: Calculation, compared: Compared, passed: Sequence[str]) -> tupl
     if not (causes or near_enough) and len(sample) > 1 and len(work.table.ratings) <= MOST_SEARCHED:
         causes = _fitting(work, _causes(work, compared, passed, 2), sample, nearer_than=100 * SAME)[:1]
 
-    text = _example(work.table, *sample[0], float(right[worst[0]]))
+    text = _example(work, compared, worst[0])
     if len(gaps) > 1:
         text = f"It differs in {int((gaps > min(TOLERANCE, gaps.max() / 2)).sum()):,} of {len(gaps):,} entries. {text}"
     if not causes:
-        stage = compared.template.skill.replace("-", "_")
-        earlier = [each for each in STAGES[: STAGES.index(stage)] if each not in passed]
-        advice = f" Check {earlier[-1]} too." if earlier else ""
-        return near_enough, [], f"{text} None of the usual mistakes gives that.{advice}"
+        return near_enough, [], f"{text} {_advice(work, compared, passed)}"
     ways = ", or by ".join(" and ".join(mistake.by for mistake in each) for each in causes[:2])
     hints = " ".join(dict.fromkeys(mistake.hint for each in causes[:2] for mistake in each))
     names = list(dict.fromkeys(mistake.name for each in causes for mistake in each))
     return False, names, f"{text} That is what you get by {ways}. {hints}"
 
 
-def _example(table: Table, question: Question, mine: float, right: float) -> str:
+def _advice(work: Calculation, compared: Compared, passed: Sequence[str]) -> str:
+    """Say what can be seen in numbers that no mistake in the method explains."""
+    mine, right, parts = compared.mine, compared.right, compared.parts
+    stage, same = compared.template.skill.replace("-", "_"), np.abs(mine - right) <= TOLERANCE + SAME
+    if np.isnan(mine).any():
+        return "One NaN makes a sum NaN. Are the blank cells left out, and is anything divided by 0?"
+    if len(mine) > 1 and near(np.sort(mine), np.sort(right), 0):
+        return "These are the right numbers in another order. Follow the order of table.users and table.movies."
+    if stage == "similarity":
+        above = parts["other"] > parts[work.method.between.removesuffix("s")]
+        if same[above].all() or same[~above].all():
+            return "One side of the diagonal is right. Each pair belongs on both sides."
+    if stage in ("baseline", "neighborhood"):
+        test = work.table.ratings.at(parts["user"], parts["movie"])[1]
+        if test.any() and same[test].all():
+            return "Every test cell is right. Predict the other cells in the same way, or leave them NaN."
+    earlier = [each for each in STAGES[: STAGES.index(stage)] if each not in passed]
+    return "None of the usual mistakes gives that." + "".join(f" Check {each} too." for each in earlier[-1:])
+
+
+def _example(work: Calculation, compared: Compared, entry: int) -> str:
+    table, question = work.table, compared.question(entry)
+    mine = math.nan if compared.undefined is not None and compared.undefined[entry] else float(compared.mine[entry])
+    right = "undefined" if math.isnan(work(question)) else written(work(question), 4)
     what = wording.label(table, question)
     if question.skill == "neighborhood":
         what += f" for {table.users[question.cell[0]]}, {table.movies[question.cell[1]]}"
-    return f"{what} is {written(right, 4)}, and yours is {written(mine, 4) if math.isfinite(mine) else mine}."
+    return f"{what} is {right}, and yours is {written(mine, 4) if math.isfinite(mine) else mine}."
 
 
 def _fitting(work: Calculation, causes: Iterator[Cause], sample: Sample, nearer_than: float) -> list[Cause]:

@@ -14,7 +14,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from webapp.model.errors import InputError
-from webapp.model.method import Method
+from webapp.model.method import PRESETS, Method
 from webapp.model.ratings import Index, Mask, Matrix, Ratings
 from webapp.model.table import Table
 from webapp.practice.calculation import Calculation, cells_of
@@ -27,6 +27,7 @@ RATERS, ITEMS, HOLES, TEST_CELLS = 5, 4, 6, 4
 GAP = 0.05
 MAX_SEED = 999_999_999
 MOST_TABLES = 20_000
+WORKABLE = {name: method for name, method in PRESETS.items() if not method.shrinkage}  # by hand, on so small a table
 # A question is asked only where each of these gives the right answer exactly, or misses it by the gap.
 TOLD_APART = {
     "mean": ("test-included", "blanks-counted"),
@@ -75,7 +76,6 @@ class Exercise:
 
 
 def workable(method: Method) -> bool:
-    """Say whether a method can be worked by hand on a table this small."""
     return not method.shrinkage
 
 
@@ -84,8 +84,11 @@ def exercise(seed: int, method: Method = Method()) -> Exercise:  # noqa: B008 (i
     """Return the exercise that a seed names under a preset."""
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"A seed is a whole number from 0 to {MAX_SEED:,}.")
-    if not workable(method):
-        raise InputError("This method shrinks every similarity on a small table to nearly 0, so it has no exercises.")
+    if method.shrinkage:
+        raise InputError(
+            "This method shrinks every similarity on a small table to nearly 0, so it has no exercises. "
+            f"Those that have are {', '.join(WORKABLE)}."
+        )
     random = np.random.RandomState(seed)
     for values, holes in islice(_clean_tables(random), MOST_TABLES):
         if method.between == "users":

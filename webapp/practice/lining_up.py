@@ -8,7 +8,7 @@ import numpy as np
 
 from webapp.model.errors import InputError
 from webapp.model.fit import Predictor
-from webapp.model.ratings import Index, Matrix, Vector
+from webapp.model.ratings import Index, Mask, Matrix, Vector
 from webapp.practice import wording
 from webapp.practice.calculation import Calculation
 from webapp.practice.marking import TOLERANCE
@@ -31,6 +31,7 @@ class Compared(NamedTuple):
     right: Vector
     template: Question
     parts: Mapping[str, Index]  # each entry's user, movie or other
+    undefined: Mask | None = None  # where the student wrote NaN for a similarity, which counts as 0
 
     def question(self, entry: int) -> Question:
         parts: dict[str, Any] = {name: int(lines[entry]) for name, lines in self.parts.items()}
@@ -75,10 +76,11 @@ def _similarities(work: Calculation, given: object) -> Compared:
     mine = _array(given, (axis, names), (axis, names))[np.ix_(lines, lines)]
     first, second = (~np.eye(len(lines), dtype=np.bool_)).nonzero()
     # An undefined similarity may be written as NaN or as 0, and the diagonal as anything.
+    undefined = np.isnan(mine)[first, second]
     mine, right = (
         np.where(np.isnan(each), 0, each)[first, second] for each in (mine, work.fit.similarities(lines).values)
     )
-    return Compared(mine, right, Question("similarity"), {axis: lines[first], "other": lines[second]})
+    return Compared(mine, right, Question("similarity"), {axis: lines[first], "other": lines[second]}, undefined)
 
 
 def _scores(work: Calculation, stages: Mapping[str, object]) -> dict[Predictor, object]:
@@ -105,6 +107,9 @@ def _array(given: Any, *axes: tuple[str, tuple[str, ...]]) -> Matrix:
     """Return an array with the given axes. A data frame that is labelled with their names is put in their order."""
     if given is None:
         raise Misshapen("is None. Does your function return its result?")
+    if isinstance(given, Mapping) and len(axes) == 1:
+        by_name = {str(name): value for name, value in given.items()}
+        given = [by_name[name] for name in axes[0][1]] if by_name.keys() == set(axes[0][1]) else [*given.values()]
     try:
         array = np.ma.filled(np.ma.asarray(given, np.float64), np.nan)
     except (TypeError, ValueError):

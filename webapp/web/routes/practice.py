@@ -7,13 +7,12 @@ from flask import Blueprint, Response, request
 from werkzeug.datastructures import MultiDict
 
 from webapp.model.errors import InputError
-from webapp.model.method import PRESETS
 from webapp.page.homework import FORMATS, MOST_VERSIONS, Order
 from webapp.page.practice import Place, Practice, fresh_preset, practice_html
 from webapp.page.render import render
 from webapp.page.screen import Frame
 from webapp.page.view import whole_number
-from webapp.practice.exercises import workable
+from webapp.practice.exercises import WORKABLE
 from webapp.practice.progress import Progress
 from webapp.practice.skills import PRACTICED
 from webapp.store.document import Document
@@ -57,10 +56,9 @@ def _screen(frame: Frame, document: Document | None) -> Response:
 
 @blueprint.get("/homework/<table_id>")
 def homework(table_id: str) -> str:
-    presets = [name for name, method in PRESETS.items() if workable(method)]
     preset = fresh_preset(own_table().table)
     return render(
-        "dialogs/homework.html", skills=PRACTICED, formats=FORMATS, presets=presets, preset=preset, most=MOST_VERSIONS
+        "dialogs/homework.html", skills=PRACTICED, formats=FORMATS, presets=WORKABLE, preset=preset, most=MOST_VERSIONS
     )
 
 
