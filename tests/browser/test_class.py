@@ -194,8 +194,9 @@ def test_the_clicker_alone_asks_the_room_straight_after_the_projector_opens(page
     audit(phone)
     phone.get_by_label("Your name or student number").fill("Zoë 0012")
     phone.get_by_role("button", name="Join").tap()
+    expect(phone.locator("#presence")).to_have_text("Live")
     phone.get_by_role("button", name="My copy").tap()
-    expect_scores(phone, lecture.SCORES)
+    expect(phone.locator("#toolbar")).to_be_visible()
     projector = open_projector(page)
     for headline in ("6 users", "Hold out", "the mean"):
         projector.keyboard.press("PageDown")

@@ -109,7 +109,8 @@ class CoveredNumber:
             return {"kind": kind, "value": text, "label": label, "counts": heights}
 
         predicted = question.skill in ("baseline", "neighborhood")
-        f = Numbers(4) if question.skill in ("square", "mean-square", "rmse") else scene.numbers  # as on the slide
+        f = Numbers(4) if question.skill == "rmse" else scene.numbers  # as on the slide
+        f = f.fitting([key.answer]) if question.skill in ("square", "mean-square") else f
         f = f.similarities(scene.method) if question.skill == "similarity" else f
         bars = [bar("right", key.answer, self._working(scene), [sum(v.right for v in each) for each in shown])]
         for named in common:
