@@ -1,10 +1,14 @@
 import csv
 import io
 import re
+import sqlite3
+import tarfile
+from contextlib import closing
 
 import pytest
 
-from tests.harness import cell, part, words
+from tests.harness import Server, cell, part, words
+from tests.store.test_released import OTTER, RELEASED
 from tests.web.test_classroom import screens
 
 B_MOVIE_4 = {"step": "neighborhood", "user": 1, "movie": 3}
@@ -369,3 +373,22 @@ def test_a_students_hidden_rating_does_not_pass_for_not_seen(instructor, join):
     assert "The class is guessing your rating" in screen and "Otter: 4 ? 5 –" in words(screen)
     assert screen.count('aria-pressed="true"') == 2 and "your own rating" in followed and "Up ?" in followed
     assert "guessing in this table" in instructor.refusal(f"{instructor.path}/delete")
+
+
+def test_a_guess_that_format_1_left_open_goes_on_with_its_guesses(tmp_path, visitor):
+    folder = tmp_path / "data"
+    with tarfile.open(RELEASED / "format-1.tar.xz") as archive:
+        folder.mkdir()
+        for member in archive:
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    with closing(sqlite3.connect(folder / "ratings-lab.sqlite")) as old, old:
+        old.execute("UPDATE settings SET value = json_set(value, '$.guess_open', json('true')) WHERE name = 'class'")
+    server = Server(folder, "--share")
+    try:
+        instructor, student = visitor(server.link), visitor(server.links[1])
+        student.http.headers["Cookie"] = OTTER
+        assert 'aria-pressed="true">5<' in student.get() and "3 have guessed" in words(instructor.get())
+        instructor.act("/activities/ask/reveal")
+        assert [row["answer"] for row in results(instructor) if row["student"] == "Otter"] == ["5"]
+    finally:
+        server.kill()
