@@ -15,7 +15,7 @@ let flight = null;
 let wanted = null; // why the screen must be fetched: "look", "refresh", or "wait" for a running fit
 let retry;
 let claim = "claim" in document.body.dataset;
-let markup; // the screen as the server last gave it
+let markup = byId("app").innerHTML; // the screen as the server last gave it
 let prepare;
 const waiting = [];
 
@@ -190,7 +190,6 @@ on("gathered", () => refresh());
 /** Begin. `beforeArriving` is given the path of each next screen, and may load what that screen needs. */
 export function start(beforeArriving = () => {}) {
   prepare = beforeArriving;
-  markup = byId("app").innerHTML;
   outbox.gather(Infinity);
   emit("screen");
   emit("started");
