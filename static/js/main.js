@@ -6,15 +6,16 @@ import "./status.js";
 import "./controls.js";
 import "./links.js";
 import "./terms.js";
-import "./plots.js";
-import "./practice.js";
 import "./stream.js";
 import { start } from "./channel.js";
 import { byId, isStudent, on } from "./dom.js";
 import { path } from "./view.js";
 import { href } from "./wire.js";
 
-const load = async (path) => (isStudent && path.startsWith("/class/")) || import("./workbench.js");
+async function load(path) {
+  if (!isStudent || !path.startsWith("/class/")) await import("./workbench.js");
+  else if (path === "/class/practice") await import("./practice.js");
+}
 
 on("screen", () => byId("slide") && import("./fitting.js").catch(() => {})); // a slide can be read without it
 

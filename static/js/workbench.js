@@ -7,6 +7,8 @@ import "./scrolling.js";
 import "./editor.js";
 import "./find.js";
 import "./keys.js";
+import "./plots.js";
+import "./practice.js";
 import "./projector.js";
 import "./transfer.js";
 import "./awake.js";
