@@ -29,6 +29,14 @@ def test_the_first_screen_fits_a_laptop_with_few_numbers_and_each_tab_does_too(s
         assert page.evaluate(OVERFLOWING) == [], control
 
 
+def test_every_cell_of_the_lecture_is_explained_without_scrolling(server, visit):
+    page = visit(server.link, **LAPTOP)
+    for cell in page.locator("#grid .cell").all():
+        cell.click()
+        settle(page)
+        assert page.evaluate(OVERFLOWING) == [], cell.get_attribute("id")
+
+
 def test_the_switch_for_every_prediction_is_remembered_on_and_off(server, page):
     page.click("#detail")
     expect(page.locator("#cell-0-2")).to_contain_text("4.63")
