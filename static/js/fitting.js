@@ -1,13 +1,12 @@
 // A slide uses the room that it has. Its parts shrink until nothing spills, and then grow until something would.
 
-import { byId, on } from "./dom.js";
+import { byId, on, screen } from "./dom.js";
 
 // Each is a CSS variable on a part of the slide, in tenths: where it starts, and its least and greatest values.
-const DIALS = [
-  { id: "slide-working", name: "--fit", start: 10, least: 6, most: 14 },
-  { id: "slide-grid", name: "--fit", start: 10, least: 6, most: 12 },
-  { id: "headline", name: "--fit", start: 10, least: 6, most: 14 },
-];
+const WORKING = { id: "slide-working", name: "--fit", start: 10, least: 6, most: 14 };
+const GRID = { id: "slide-grid", name: "--fit", start: 10, least: 6, most: 12 };
+const HEADLINE = { id: "headline", name: "--fit", start: 10, least: 6, most: 14 };
+const DIALS = [WORKING, GRID, HEADLINE];
 const AIR = { id: "slide-working", name: "--air", start: 0, least: 0, most: 3 };
 const SLACK = 3; // letters stand a little proud of a tight line
 
@@ -30,18 +29,29 @@ function lines() {
   }, 0);
 }
 
+const values = new Map();
+let fitted; // the step that the values were found for
+
+function set(dial, tenths) {
+  values.set(dial, tenths);
+  byId(dial.id).style.setProperty(dial.name, tenths / 10);
+}
+
+/** Give up the headline's size, then the spacing, and then whichever of the other two is the larger. */
+function shrink() {
+  const larger = (a, b) => values.get(b) - values.get(a);
+  const over = (dial) => values.get(dial) > dial.least && spills(dial);
+  for (let dial; (dial = [HEADLINE, AIR, ...[WORKING, GRID].sort(larger)].find(over)); ) set(dial, values.get(dial) - 1);
+}
+
 function fit() {
+  fitted = undefined;
   if (!DIALS.every(({ id }) => byId(id))) return;
-  const values = new Map();
-  const set = (dial, tenths) => {
-    values.set(dial, tenths);
-    byId(dial.id).style.setProperty(dial.name, tenths / 10);
-  };
   for (const dial of [...DIALS, AIR]) set(dial, dial.start);
+  shrink();
 
-  const spilling = () => DIALS.filter((dial) => values.get(dial) > dial.least && spills(dial));
-  for (let over; (over = spilling()).length; ) for (const dial of over) set(dial, values.get(dial) - 1);
-
+  // While it grows, a covered slide makes believe that it holds its answer, so that the reveal fits the same type.
+  byId("slide").classList.add("sizing");
   const broken = lines();
   const grow = (dial) => {
     const now = values.get(dial);
@@ -54,9 +64,11 @@ function fit() {
   // The parts take turns, since one's growth takes room from the others. Spacing gets what is left.
   for (let growing = DIALS; growing.length; ) growing = growing.filter(grow);
   while (grow(AIR));
+  byId("slide").classList.remove("sizing");
+  fitted = screen().dataset.slide;
 }
 
 fit();
-on("screen", fit);
+on("screen", () => (fitted && fitted === screen().dataset.slide ? shrink() : fit()));
 addEventListener("resize", fit);
 document.fonts.addEventListener("loadingdone", fit);

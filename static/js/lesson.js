@@ -29,6 +29,13 @@ export function toggleLesson() {
 
 addEventListener("popstate", () => inLesson() || (document.fullscreenElement && document.exitFullscreen()));
 
+// A wide window has room for more of the table. This is said before the slide is asked for, where it can be.
+const wide = matchMedia("(min-width: 1280px)");
+const measure = () => look({ wide: wide.matches && (inLesson() || view.get("mode") === "learn") ? "on" : "" });
+wide.addEventListener("change", measure);
+on("looked", measure);
+on("screen", measure);
+
 // A note about one slide must not lie over the next, and a phone starts each from its top.
 let slide = view.get("step");
 on("looked", () => {

@@ -1,4 +1,4 @@
-// Where this window is and what it looks at. The URL holds all of it but the scroll position.
+// Where this window is and what it looks at. The URL holds all of it but its size and scroll position.
 //
 // `path` and `view` are always those of the screen in sight, so whatever is typed or clicked belongs to that screen.
 // Another one that has been asked for is the `destination` until it arrives, which it may never do.
@@ -6,7 +6,7 @@
 import { emit, on, randomId, stored } from "./dom.js";
 import { here, href } from "./wire.js";
 
-const SCROLL = ["top", "left", "rows", "columns"];
+const MEASURED = ["top", "left", "rows", "columns", "wide"];
 const SETTINGS = ["decimals", "detail"]; // kept from one screen to the next, whichever way it is reached
 const WRITE_MS = 150;
 
@@ -70,7 +70,7 @@ let spent = 0;
 // Rewriting the URL keeps the browser busy for some milliseconds, so it waits until the reply is in.
 function record(remember) {
   const place = destination ?? { path, view };
-  const kept = new URLSearchParams([...place.view].filter(([name]) => !SCROLL.includes(name))).toString();
+  const kept = new URLSearchParams([...place.view].filter(([name]) => !MEASURED.includes(name))).toString();
   const url = kept ? `${place.path}?${kept}` : place.path;
   if (remember) write();
   unwritten = url === here().pathname + here().search ? null : url;

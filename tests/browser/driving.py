@@ -9,6 +9,11 @@ from tests.harness import PREDICTORS
 # Students reach the server under this name, so they get no more from the browser than plain HTTP gives.
 CLASS_HOST = "class.test"
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+SETTLE = """async () => {
+    const main = document.querySelector("[src$='/main.js'], [data-src$='/main.js']");
+    const { busy } = await import(new URL("channel.js", new URL(main.src || main.dataset.src, main.baseURI)));
+    while (document.getElementById("unloaded") || busy()) await new Promise((done) => setTimeout(done, 5));
+}"""
 
 
 def launch_options():
@@ -19,13 +24,7 @@ def launch_options():
 
 def settle(page):
     """Wait until the page has nothing more to send or fetch."""
-    page.evaluate(
-        """async () => {
-            const main = document.querySelector("[src$='/main.js'], [data-src$='/main.js']");
-            const { busy } = await import(new URL("channel.js", new URL(main.src || main.dataset.src, main.baseURI)));
-            while (document.getElementById("unloaded") || busy()) await new Promise((done) => setTimeout(done, 5));
-        }"""
-    )
+    page.evaluate(SETTLE)
 
 
 def rate(page, row, column, text):

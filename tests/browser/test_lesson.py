@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 from urllib.parse import urljoin
 
 import pytest
@@ -6,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests import awkward
 from tests.browser import lecture
-from tests.browser.driving import PHONE, rate, settle
+from tests.browser.driving import PHONE, SETTLE, rate, settle
+from tests.harness import Server
 
 PROJECTORS = [(1280, 720), (1024, 768)]
 LARGE = ("long-names", "order-matters", "twenty-users")
@@ -43,24 +45,31 @@ MISFITS = """(least) => {
     }
     return faults;
 }"""
-RESIZED = "() => new Promise(requestAnimationFrame)"  # by then the page has heard of its new size
+# Presses Page Down to the end without leaving the page, which is far quicker than a call for each look and key.
+WALK = f"""async () => {{
+    const [misfits, settle, stops] = [{MISFITS}, {SETTLE}, []];
+    await document.fonts.ready;
+    await settle();
+    const steps = document.getElementById("screen").dataset.steps.trim().split(" ");
+    for (const [step, covers] of steps.map((each) => each.split(":"))) {{
+        for (let shown = 0; shown <= covers; shown++) {{
+            const slide = document.querySelector(`[data-step=${{step}}] #slide`);
+            const type = [...slide.children].map((part) => getComputedStyle(part).fontSize);
+            stops.push({{ step, text: slide.innerText, faults: misfits(20), type }});
+            document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {{ key: "PageDown", bubbles: true }}));
+            await settle();
+        }}
+    }}
+    return stops;
+}}"""
 
 
-def walk(page, sizes=()):
+def walk(page):
     """Click through the lesson, checking the fit at each stop. Return each step's text, covered and revealed."""
     seen = {}
-    settle(page)
-    steps = (each.split(":") for each in page.get_attribute("#screen", "data-steps").split())
-    for step in (step for step, covers in steps for _ in range(int(covers) + 1)):
-        for size in sizes or [None]:
-            if size and size[0] != page.viewport_size["width"]:
-                page.set_viewport_size({"width": size[0], "height": size[1]})
-                page.evaluate(RESIZED)
-            assert page.evaluate(MISFITS, 20) == [], (step, size)
-        sizes = sizes[::-1]
-        seen.setdefault(step, []).append(" ".join(page.inner_text(f"[data-step={step}] #slide").split()))
-        page.keyboard.press("PageDown")
-        settle(page)
+    for stop in page.evaluate(WALK):
+        assert stop["faults"] == [], (stop["step"], page.viewport_size)
+        seen.setdefault(stop["step"], []).append(" ".join(stop["text"].split()))
     return seen
 
 
@@ -83,6 +92,12 @@ def test_the_lecture_is_taught_step_by_step_with_each_result_covered_first(page)
     for step, result in results.items():
         assert result not in seen[step][0] and result in seen[step][-1], step
     assert "0.3662 68% better" in seen["compare"][1] and "The neighborhood wins" in seen["compare"][2]
+
+
+def test_a_reveal_keeps_the_size_of_the_type(page):
+    start(page, *PROJECTORS[0])
+    stops = page.evaluate(WALK)
+    assert [b["step"] for a, b in pairwise(stops) if a["step"] == b["step"] and a["type"] != b["type"]] == []
 
 
 def test_the_words_and_numbers_follow_an_edit_made_during_the_lesson(page):
@@ -113,15 +128,24 @@ def open_table(page, person, name, preset):
     return urljoin(page.url, person.path)
 
 
+@pytest.fixture(scope="module")
+def one_server(tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("lessons") / "data")
+    yield running
+    running.kill()
+
+
 @pytest.mark.parametrize(
     ("name", "preset"),
     [*((name, None) for name in awkward.NAMES), ("long-names", "jannach"), ("long-names", "surprise")],
 )
-def test_every_table_can_be_read_on_both_projectors_and_on_paper(page, server, visitor, name, preset):
-    url = open_table(page, visitor(server.link), name, preset)
-    page.goto(url + "?step=ratings")
-    seen = walk(page, PROJECTORS)
-    assert any("Showing" in text for texts in seen.values() for text in texts) == (name in LARGE)
+def test_every_table_can_be_read_on_both_projectors_and_on_paper(one_server, visit, visitor, name, preset):
+    page = visit(one_server.link)
+    url = open_table(page, visitor(one_server.link), name, preset)
+    for width, height in PROJECTORS:
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(url + "?step=ratings")
+        assert any("Showing" in text for texts in walk(page).values() for text in texts) == (name in LARGE)
     page.set_viewport_size({"width": 673, "height": 1000})  # A4, less its margins
     page.emulate_media(media="print")
     for kind in ("worksheet", "solution"):
@@ -174,6 +198,20 @@ def test_ticking_a_chapter_changes_the_worksheet_and_its_solution(page):
     page.get_by_role("button", name="See the solution").click()
     expect(page.locator("#neighborhood")).to_contain_text("3.27")
     expect(page.locator("#baseline-errors")).to_have_count(0)
+
+
+def test_a_key_that_is_pressed_while_the_page_starts_is_not_lost(page):
+    held = []
+    page.route(re.compile(r"terms\.js|step=ratings"), lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    page.wait_for_selector("script[src$='/workbench.js']", state="attached")
+    page.evaluate("""async () => void await import(document.querySelector("[src$='/workbench.js']").src)""")
+    with page.expect_request(re.compile("step=ratings")):
+        page.keyboard.press("p")
+    held[0].continue_()
+    expect(page.locator("#unloaded")).to_have_count(0)
+    held[1].continue_()
+    expect(page.locator("#slide")).to_be_visible()
 
 
 def test_a_clicker_goes_both_ways_and_a_reload_keeps_the_place(page):

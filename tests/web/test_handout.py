@@ -108,7 +108,9 @@ class Student:
         similar = {each: round(self.similarity(item, each), 9) for each in self.items if each != item}
         size = abs if self.says("in size") else float
         assert self.says("A tie goes to the")
-        ranked = sorted((each for each in similar if size(similar[each]) > 0), key=lambda each: -size(similar[each]))
+        least = 0 if self.says("Only a positive similarity counts") else -math.inf
+        allowed = [each for each, value in similar.items() if value and value > least]
+        ranked = sorted(allowed, key=lambda each: -size(similar[each]))
         rated = [each for each in ranked if self.cell(each, other) in self.training]
         k = int(re.search(r"Take the (\d*) ?nearest", self.text)[1] or 1)
         used = rated[:k] if self.says("among those") else [each for each in ranked[:k] if each in rated]
@@ -155,6 +157,13 @@ def test_a_worksheet_can_be_solved_from_what_it_prints(name, preset):
 @pytest.mark.parametrize("name", awkward.NAMES)
 def test_one_chapter_can_be_solved_from_what_is_given(name):
     check(awkward.table(name), ["neighborhood", "rmse", "rules"])
+
+
+def test_the_solution_works_each_similarity():
+    table = awkward.table("jannach")
+    worked = dict(rows(sheet(table, solved=True), "pairs"))
+    assert len(worked) == 10 and worked["Alice and User 1"] == "2.00 ÷ (1.41 × 1.66) ≈ +0.85"
+    assert not rows(sheet(table), "pairs")
 
 
 def test_only_ticked_chapters_are_asked_and_rules_can_be_left_out():

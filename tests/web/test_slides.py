@@ -71,11 +71,37 @@ def test_the_recommendation_is_for_the_chosen_user_and_says_when_it_is_a_tie():
         ("jannach", "similarity", (0, 4), "Pearson's correlation"),
         ("ties", "neighbors", (3, 1), "A tie: Jaws is as near as Up. The earlier column of the table wins."),
         ("long-names", "user-bias", (5, 3), "and 4 more make 21 21 ÷ 7 = 3.00"),
-        ("long-names", "compare", (5, 3), "Here the neighborhood loses to a simpler one."),
+        ("long-names", "compare", (5, 3), "Here the neighborhood loses to the baseline."),
+        ("ties", "compare", (3, 1), "Here the baseline loses to the mean."),
+        ("ties", "length", (3, 1), "(−0.2778)² ≈ 0.0772"),
+        ("long-names", "length", (5, 3), "(−0.31)² + (−0.52)² + 0.42²"),  # as the grid has them
+        ("jannach", "formula", (0, 4), "Only a positive similarity counts."),
+        ("jannach", "recommend", (0, 4), "Alice has 1 unrated movie, so there is no choice."),
+        ("jannach", "recommend", (0, 4), "No predictor has a lower training RMSE"),
     ],
 )
 def test_other_books_and_tables_get_their_own_words(name, step, place, sentence):
     assert sentence in part(slide(name, step, *place), "slide-working")
+
+
+def test_a_penalty_is_added_in_sight():
+    assert "plus the penalty: 3 + 15 = 18." in words(slide("order-matters", "user-bias", 7, 9, "surprise"))
+
+
+def test_the_formula_is_written_out_with_many_neighbors_and_can_be_worked_from_the_covered_slide():
+    covered, revealed = (words(slide("long-names", "neighborhood", 0, 6, "surprise", shown)) for shown in (0, 1))
+    above, below = re.search(r"other 2 neighbors, .* add up to (\S+) and the similarities to (\S+)\.", covered).groups()
+    assert re.search(rf"3.55 \+ \(0.0812 × 0.31 .* \+ \(?{above}\)?\) ÷ \(0.0812 .* \+ {below}\) ≈ 3.65", revealed)
+
+
+def test_a_wide_window_shows_more_movies_but_asks_what_its_followers_are_asked():
+    looking = scene("long-names")
+    wide = looking(step="mean", wide="on")
+    assert [len(Lesson(replace(wide, links=own)).grid.movies) for own in (True, False)] == [6, 4]
+    for user in range(40):
+        both = looking(step="error", user=user, movie=2, wide="on")
+        narrow, wide = (Lesson(replace(both, links=own)) for own in (False, True))
+        assert narrow.question == wide.question and narrow.worked.example == wide.worked.example
 
 
 def test_every_neighbor_is_marked_but_only_after_the_reveal():

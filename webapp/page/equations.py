@@ -77,19 +77,26 @@ def squares(result: str, *values: str, rest: str = "") -> Equation:
     return Equation(work, math.fsum(_read(value) ** 2 for value in values) + _read(rest or "0"), result)
 
 
-def weighted(result: str, terms: Sequence[tuple[str, str]], start: str = "", damping: str = "") -> Equation:
+def weighted(
+    result: str, terms: Sequence[tuple[str, str]], start: str = "", damping: str = "", rest: Sequence[str] = ()
+) -> Equation:
     """Average values by their weights, which are given first, and perhaps add that to a start.
+
+    `rest` is the sum of some more products, and the sum of their weights.
 
     >>> print(weighted("2.59", [("+0.59", "3"), ("+0.41", "2")]))
     (0.59 × 3 + 0.41 × 2) ÷ (0.59 + 0.41) = 2.59
     >>> print(weighted("3.33", [("−0.50", "−1.00")], start="3.00", damping="1"))
     3.00 + ((−0.50) × (−1.00)) ÷ (0.50 + 1) ≈ 3.33
+    >>> print(weighted("3.00", [("+0.50", "4")], rest=("1.00", "0.50")), "and", weighted("4.00", [("+0.50", "4")]))
+    (0.50 × 4 + 1.00) ÷ (0.50 + 0.50) = 3.00 and (0.50 × 4) ÷ 0.50 = 4.00
     """
-    sizes = [weight.lstrip("+" + MINUS) for weight, _ in terms] + ([damping] if damping else [])
-    top = " + ".join(f"{_operand(weight)} × {_operand(value)}" for weight, value in terms)
+    sizes = [weight.lstrip("+" + MINUS) for weight, _ in terms] + [*rest[1:]] + ([damping] if damping else [])
+    top = [f"{_operand(weight)} × {_operand(value)}" for weight, value in terms] + [*map(_operand, rest[:1])]
+    dividend = math.fsum([*(_read(weight) * _read(value) for weight, value in terms), *map(_read, rest[:1])])
     divisor = math.fsum(map(_read, sizes))
-    average = math.fsum(_read(weight) * _read(value) for weight, value in terms) / divisor if divisor else math.inf
-    return Equation(f"{start and start + ' + '}({top}) ÷ ({' + '.join(sizes)})", _read(start or "0") + average, result)
+    work = f"{start and start + ' + '}({' + '.join(top)}) ÷ " + (f"({' + '.join(sizes)})" if sizes[1:] else sizes[0])
+    return Equation(work, _read(start or "0") + (dividend / divisor if divisor else math.inf), result)
 
 
 def harmonic(result: str, first: str, second: str) -> Equation:

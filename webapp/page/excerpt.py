@@ -12,12 +12,14 @@ from webapp.store.document import Axis
 WHOLE_ROWS, ROWS, COLUMNS = 12, 9, 6
 # Widths in pixels, at the smallest type (20 px) on the narrowest projector (1024 px).
 SLIDE, LETTER, CELL = 960, 11, 62
+WIDER = 130  # the table's share of what a window of 1280 px adds
 
 
-def excerpt(scene: Scene, wanted: Mapping[Axis, list[int]], room: int) -> tuple[Index, Index]:
-    """Return the rows and the columns to show in so many pixels, with the first of the wanted ones among them."""
+def excerpt(scene: Scene, wanted: Mapping[Axis, list[int]], beside: int) -> tuple[Index, Index]:
+    """Return the rows and the columns that leave so many pixels beside them, with the first wanted ones among them."""
     rows = scene.rows.excerpt(WHOLE_ROWS if len(scene.rows) <= WHOLE_ROWS else ROWS, wanted["user"])
-    room -= widest(scene, "user", rows)
+    # A screen that others watch has no links, and must fit the narrowest of them.
+    room = SLIDE + WIDER * (scene.links and scene.view.wide == "on") - beside - widest(scene, "user", rows)
     # Whatever the room, the columns come from one page, so that they change little from slide to slide.
     page = scene.columns.excerpt(COLUMNS, wanted["movie"][:1]).tolist()
     for count in range(COLUMNS, 1, -1):

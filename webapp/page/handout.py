@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from webapp.model.ratings import Index, Ratings
 from webapp.model.table import Table
 from webapp.page.grid import Face, Grid, grid
 from webapp.page.heatmap import Heatmap, heatmap
+from webapp.page.pair import WorkedPair, worked_pair
 from webapp.page.prediction import Prediction
 from webapp.page.predictors import prediction
 from webapp.page.predictors.mean import worked_mean
@@ -70,6 +72,11 @@ class Handout:
     @cached_property
     def heatmap(self) -> Heatmap:
         return heatmap(self.scene, self.fit, None, COMPARED)
+
+    @cached_property
+    def pairs(self) -> list[WorkedPair]:
+        lines = range(len(self.scene.order(self.scene.compared)))
+        return [worked_pair(self.fit, *two, self.scene.numbers, ROWS) for two in combinations(lines, 2)]
 
     @cached_property
     def cells(self) -> list[Cell]:

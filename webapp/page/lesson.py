@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from webapp.model.fit import Predictor, predictors
-from webapp.model.scores import TINY
+from webapp.model.scores import TINY, loses
 from webapp.page.excerpt import SLIDE, excerpt
 from webapp.page.grid import Face, Grid, grid
 from webapp.page.predictors import UNITS
@@ -37,6 +37,16 @@ class CompareSlide(Slide):
     @property
     def nouns(self) -> list[str]:
         return [UNITS[name].noun for name in self.winners]
+
+    @property
+    def upset(self) -> tuple[Predictor, Predictor] | None:
+        """The last predictor that scores worse than a simpler one, and the best of those."""
+        names = list(self.scores)
+        for place in range(len(names) - 1, 0, -1):
+            simpler = min(names[:place], key=lambda name: round(self.scores[name], 9))
+            if loses(self.scores[names[place]], self.scores[simpler]):
+                return names[place], simpler
+        return None
 
     @property
     def setbacks(self) -> int:

@@ -80,8 +80,10 @@ class WorkedPair:
 
     def sum_of_squares(self, side: int, f: Numbers) -> equations.Equation:
         count, rest = self.unlisted_squares(side)
-        values = [f(each.value) for each in self.listed(side)]
-        return equations.squares(self.fine(self.squares[side]), *values, rest=self.fine(rest) if count else "")
+        values = [each.value for each in self.listed(side)]
+        # A whole sum can be checked on a calculator, where 0.22² does not give 0.0494.
+        written = map(f if count else f.fitting(values), values)
+        return equations.squares(self.fine(self.squares[side]), *written, rest=self.fine(rest) if count else "")
 
     @property
     def degrees(self) -> float:

@@ -106,6 +106,20 @@ class Prediction:
         return [term for term in self.working.terms if term.rating is not None]
 
     @property
+    def listed(self) -> list[Term]:
+        """The neighbors that are written out one by one, which leaves room for the others together."""
+        return self.used if len(self.used) <= self.most_terms else self.used[: self.most_terms - 1]
+
+    def lent(self, term: Term) -> float:
+        return (term.rating if self.averages_ratings else term.error) or 0
+
+    def others(self, f: Numbers) -> tuple[str, ...]:
+        """Write what the neighbors that are not listed add above the formula's line, and below it."""
+        rest = self.used[len(self.listed) :]
+        sums = sum(term.similarity * self.lent(term) for term in rest), sum(abs(term.similarity) for term in rest)
+        return tuple(map(f.similarities(self.fit.method), sums)) if rest else ()
+
+    @property
     def averages_ratings(self) -> bool:
         """Whether the result is built from ratings, and not on the baseline."""
         return self.steps[0].kind != "mean"
@@ -124,18 +138,19 @@ class Prediction:
         return next((step for step in self.steps[-2:-1] if step.kind == "clip"), None)
 
     def formula(self, f: Numbers) -> Equation | None:
-        """Write out the neighborhood's formula with its numbers in, before clipping, if it has a few terms."""
+        """Write out the neighborhood's formula with its numbers in, before clipping, if it has a neighbor to use."""
         method, working = self.fit.method, self.working
-        if not 0 < len(self.used) <= self.most_terms:
+        if not self.used:
             return None
-        values = [f.exact(term.rating) if self.averages_ratings else f(term.error or 0) for term in self.used]
+        values = [(f.exact if self.averages_ratings else f)(self.lent(term)) for term in self.listed]
         start = "" if self.averages_ratings else f(working.start)
         damping = f.exact(method.damping) if start and method.damping else ""
         # A tiny similarity needs more decimals, or the formula would not give its result.
         for more in (0, 2, 4, 8):
-            write = Numbers(f.similarities(method).decimals + more)
-            terms = [(write(term.similarity), value) for term, value in zip(self.used, values, strict=True)]
-            formula = weighted(f(working.raw_neighborhood), terms, start, damping)
+            finer = Numbers(f.decimals + more)
+            write = finer.similarities(method)
+            terms = [(write(term.similarity), value) for term, value in zip(self.listed, values, strict=True)]
+            formula = weighted(f(working.raw_neighborhood), terms, start, damping, self.others(finer))
             if abs(formula.computed - working.raw_neighborhood) < 2 * 10**-f.decimals:
                 break
         return formula

@@ -10,7 +10,7 @@ import numpy as np
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Fit, Predictor
 from webapp.model.ratings import Index, Mask
-from webapp.page.excerpt import SLIDE, excerpt
+from webapp.page.excerpt import excerpt
 from webapp.page.grid import Face
 from webapp.page.names import spoken
 from webapp.page.prediction import Prediction
@@ -99,7 +99,7 @@ class Slide:
     def sight(self) -> tuple[Index, Index]:
         """The rows and the columns that the grid shows."""
         wanted: dict[Axis, list[int]] = {"user": self.wanted("user"), "movie": self.wanted("movie")}
-        return excerpt(self.scene, wanted, SLIDE - self.working_width)
+        return excerpt(self.scene, wanted, self.working_width)
 
     def in_sight(self, users: Index, movies: Index) -> Mask:
         return np.isin(users, self.sight[0]) & np.isin(movies, self.sight[1])
@@ -121,15 +121,36 @@ class RmseSlide(Slide):
         return 560 if max(self.longest) > 8 else 490
 
     @cached_property
+    def scored(self) -> Mask:
+        return np.asarray(self.evaluation.ratings.test == (self.set == "test"))
+
+    @cached_property
+    def entry(self) -> int:
+        """The scored rating to write out: the worked cell's, or else its user's first, or else the table's first.
+
+        It does not depend on what is in sight, since the projector and the phones may have less room than the laptop.
+        """
+        ratings = self.evaluation.ratings
+        own = ratings.users == self.cell[0]
+        return int(np.argmax(self.scored * (1 + own + (own & (ratings.movies == self.cell[1])).astype(np.int8))))
+
+    @property
+    def written(self) -> Cell:
+        return int(self.evaluation.ratings.users[self.entry]), int(self.evaluation.ratings.movies[self.entry])
+
+    def wanted(self, axis: Axis) -> list[int]:
+        return [*super().wanted(axis), self.scene.line(self.written, axis)]
+
+    @cached_property
     def rmse(self) -> WorkedRmse:
         """List every scored cell if there is room, and otherwise the worked one and others that are in sight."""
         most, ratings = 5 if self.two_lines else 10, self.evaluation.ratings
         worked = worked_rmse(self.evaluation, self.predictor, self.set, self.scene.numbers, most)
         assert worked is not None
-        entries = np.flatnonzero(self.in_sight(ratings.users, ratings.movies) & (ratings.test == (self.set == "test")))
-        if not (worked.unlisted and len(entries)):
+        if not worked.unlisted:
             return worked
-        entries = np.sort(entries[np.argsort(entries != ratings.find(*self.cell), kind="stable")][: most - 1])
+        entries = np.flatnonzero(self.in_sight(ratings.users, ratings.movies) & self.scored)
+        entries = np.sort(entries[np.argsort(entries != self.entry, kind="stable")][: most - 1])
         values, predictions = ratings.values[entries], self.evaluation.predictions[self.predictor][entries]
         errors = values - predictions
         columns = ratings.users[entries], ratings.movies[entries], values, predictions, errors, errors**2
@@ -140,7 +161,7 @@ class RmseSlide(Slide):
     @property
     def example(self) -> Term:
         """The term whose subtraction and square are written out."""
-        return next((term for term in self.rmse.terms if term[:2] == self.cell), self.rmse.terms[0])
+        return next(term for term in self.rmse.terms if term[:2] == self.written)
 
     @property
     def lead(self) -> float | None:
@@ -149,10 +170,10 @@ class RmseSlide(Slide):
     @property
     def question(self) -> Question | None:
         if self.step.key in ("error", "square"):
-            return Question(self.step.key, self.example.row, self.example.column, predictor=self.predictor)
+            return Question(self.step.key, *self.written, predictor=self.predictor)
         skill = "mean-square" if self.step.key == "average" else "rmse"
         return Question(skill, predictor=self.predictor, cells=None if self.set == "test" else "training")
 
     def face(self, shown: int) -> Face:
-        chosen = (self.example.row, self.example.column) if self.step.key in ("error", "square") else None
+        chosen = self.written if self.step.key in ("error", "square") else None
         return replace(self.predicted(), tints=bool(shown) or self.step.key != "error", chosen=chosen)

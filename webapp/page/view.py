@@ -46,6 +46,7 @@ class View:
     step: str = ""  # the lesson's step; empty outside the lesson
     shown: int = 0  # how many of the step's covers are lifted
     code: Literal["off", "on"] = "off"  # the QR code, large
+    wide: Literal["off", "on"] = "off"  # the window has room for more of a slide's table
     covers: Literal["on", "off"] = "on"
 
     @classmethod

@@ -14,9 +14,8 @@ def parts(p: Prediction) -> Iterator[Part]:
     if not (p.fit.method.combine == "ratings" and p.used):
         yield from baseline_parts(p, p.working.start)
         yield Part("baseline", 0)
-    listed = p.used if len(p.used) <= p.most_terms else p.used[: p.most_terms - 1]
-    yield from (Part("term", term.contribution, term) for term in listed)
-    if rest := p.used[len(listed) :]:
+    yield from (Part("term", term.contribution, term) for term in p.listed)
+    if rest := p.used[len(p.listed) :]:
         yield Part("rest", sum(term.contribution for term in rest), len(rest))
     yield Part("clip", p.working.neighborhood - p.working.raw_neighborhood)
 

@@ -82,7 +82,9 @@ class SimilaritySlide(NeighborhoodSlide):
     @cached_property
     def pair(self) -> WorkedPair:
         other = self.neighbors[0] if self.neighbors else self.own - 1 if self.own else 1
-        return worked_pair(self.fit, self.own, other, self.scene.numbers, most=self.most_listed)
+        pair = worked_pair(self.fit, self.own, other, self.scene.numbers, most=self.most_listed)
+        places = self.scene.order(self.scene.across).places
+        return replace(pair, products=sorted(pair.products, key=lambda each: places[each.line]))  # as in the grid
 
     @property
     def most_listed(self) -> int:
