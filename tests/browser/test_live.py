@@ -95,3 +95,9 @@ def test_an_edit_that_is_only_acknowledged_in_a_rush_leaves_the_screen_in_place(
     settle(phone)
     expect(phone.locator("#movie-0")).to_be_visible()
     expect(phone.locator("#status")).to_have_text("Saved")
+
+
+def test_a_phone_that_rates_loads_no_script_for_grids_plots_or_practice(phone):
+    expect(phone.locator("#unloaded")).to_have_count(0)
+    loaded = phone.evaluate("performance.getEntriesByType('resource').map((file) => file.name.split('/').pop())")
+    assert "main.js" in loaded and not {"workbench.js", "plots.js", "practice.js"} & set(loaded)
