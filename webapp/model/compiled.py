@@ -15,6 +15,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+import numpy as np
+
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,6 +47,26 @@ def run(
     steps: float, function: Callable[Arguments, Result], *arguments: Arguments.args, **none: Arguments.kwargs
 ) -> Result:
     """Call a loop for a job of so many steps. Only a large job, or many small ones, will wait for the compiler."""
+    result: Result = _fastest(steps, function, arguments)(*arguments, **none)
+    return result
+
+
+def update(steps: float, function: Callable[..., None], *arguments: Any) -> None:
+    """Run a loop that only indexes its arrays, and changes the matrices among them.
+
+    Uncompiled, it is given lists, on which Python is several times as fast.
+    """
+    if (fastest := _fastest(steps, function, arguments)) is not function:
+        fastest(*arguments)
+        return
+    lists = [each.tolist() if isinstance(each, np.ndarray) else each for each in arguments]
+    function(*lists)
+    for array, changed in zip(arguments, lists, strict=True):
+        if np.ndim(array) == 2:
+            array[:] = changed
+
+
+def _fastest(steps: float, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
     if AVAILABLE and function not in _ready:
         first = function not in _spent
         _spent[function] += int(steps)
@@ -52,8 +74,7 @@ def run(
             _compile(function, arguments)
         elif first and _head_start is not None:
             threading.Thread(target=_compile, args=(function, arguments, _head_start), daemon=True).start()
-    result: Result = _ready.get(function, function)(*arguments, **none)
-    return result
+    return _ready.get(function, function)
 
 
 def warm(head_start: float = 2) -> None:

@@ -92,7 +92,9 @@ class Factors(Unit):
         yield State(0, tastes, traits, False)
         for number in range(1, method.rounds + 1):
             with np.errstate(all="ignore"):
-                compiled.run(self._steps, descend, *cells, targets, tastes, traits, method.step, method.factor_penalty)
+                compiled.update(
+                    self._steps, descend, *cells, targets, tastes, traits, method.step, method.factor_penalty
+                )
                 # While this is finite, so is every sum of squared errors.
                 bound = np.einsum("ij,ij", tastes, tastes) * np.einsum("ij,ij", traits, traits) * 2
             yield (state := State(number, tastes, traits, not np.isfinite(bound)))

@@ -96,7 +96,8 @@ class Practice:
         else:
             self._exercise = exercise(place.seed, PRESETS[place.on])
             self.work, table = self._exercise.work, self._exercise.table
-            candidates = (each for each in self._exercise.questions if each.skill == topic.skills[-1])
+            own = [each for each in self._exercise.questions if each.skill == topic.skills[-1]]
+            candidates = topic.questions(self.work) if topic.later else own
         if (goal := pick(self.work, candidates, place.seed - 1)) is None:
             raise InputError(f"This table has no {'test cell' if place.topic == 'rmse' else place.topic} to ask about.")
         self.scene = scene = Scene.of(table)
@@ -158,7 +159,7 @@ class Practice:
             return "undefined" if math.isnan(value) else self._similarity_numbers.signed(value)
         if SKILLS[question.skill].choice:
             return wording.answer_text(self.named, question, value)
-        signed = question.skill in ("user-bias", "movie-bias", "error")
+        signed = question.skill in ("user-bias", "movie-bias", "error", "miss", "taste", "trait")
         return self.scene.numbers.signed(value) if signed else self.scene.numbers(value)
 
     @cached_property
@@ -229,7 +230,7 @@ class Practice:
         match question.skill:
             case "rmse":
                 return list(test)
-            case "error":
+            case "error" | "miss" | "taste" | "trait":
                 return [question.cell]
             case "neighborhood":
                 chosen = all(each.settled for each in self.attempt.steps if each.question.skill == "neighbor")
@@ -290,7 +291,7 @@ def practice_html(
         own_id=own_id,
         preset=fresh_preset(table),
         topics=TOPICS,
-        skills=PRACTICED,
+        skills=PRACTICED | {name: SKILLS[name] for name in TOPICS[place.topic].skills},
     )
 
 

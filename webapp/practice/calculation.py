@@ -19,6 +19,7 @@ from webapp.model.ratings import Ratings, Vector
 from webapp.model.scores import rmse
 from webapp.model.table import Table
 from webapp.model.working import Term
+from webapp.practice.descent import Descent
 from webapp.practice.question import Cell, Question
 
 Change = Callable[["Calculation", Question, float], float]
@@ -34,6 +35,7 @@ class Calculation:
         self.table, self.method = table, table.method
         self.fit = fit or Fit(table.ratings.training, table.scale, table.method)
         self.working, self.pair = cache(self.fit.working), cache(self.fit.pair)
+        self.descent = cache(self._descent)
         self.plain = self
         self._predicted = cache(lambda predictor, cells: self.plain.fit.predict(predictor, cells.users, cells.movies))
         self._changes: Mapping[str, Change] = {}
@@ -127,6 +129,18 @@ class Calculation:
     def _factors(self, question: Question) -> float:
         user, movie = question.cell
         return self.fit.predict("factors", np.array([user]), np.array([movie])).item()
+
+    def _miss(self, question: Question) -> float:
+        return self.descent(question.cell).miss
+
+    def _taste(self, question: Question) -> float:
+        return self.descent(question.cell).moved(self(question._replace(skill="miss")))[question.skill]
+
+    _trait = _taste
+
+    def _descent(self, cell: Cell) -> Descent:
+        baseline = self.fit.start(np.array(cell[:1]), np.array(cell[1:])).item()
+        return Descent.of(self.rating(cell), baseline, 5 * cell[0] + 11 * cell[1] + round(self.fit.mean * 14))
 
     def _rmse(self, question: Question) -> float:
         score = rmse(self.errors(question))

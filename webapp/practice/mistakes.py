@@ -10,11 +10,13 @@ from webapp.model.bias_working import BiasWorking, bias_working
 from webapp.model.method import Method
 from webapp.model.scores import rmse
 from webapp.practice.calculation import Calculation, Change
+from webapp.practice.descent import PENALTY, STEP
 from webapp.practice.question import Question
 
 BIASES = ("user-bias", "movie-bias")
 TO_NEIGHBORHOOD = ("neighborhood", "rmse")
 FROM_SIMILARITY = ("neighbor", *TO_NEIGHBORHOOD)
+UPDATES = ("taste", "trait")
 FEW = 30
 
 
@@ -45,6 +47,20 @@ class Mistake:
 
 def _bias(work: Calculation, question: Question) -> BiasWorking:
     return bias_working(work.fit, "movie" if question.user is None else "user", question.line)
+
+
+def _stepped(**settings: float) -> dict[str, Change]:
+    """Take a step of gradient descent with another size or penalty."""
+
+    def change(work: Calculation, question: Question, value: float) -> float:
+        miss = work(question._replace(skill="miss"))
+        return work.descent(question.cell).moved(miss, **settings)[question.skill]
+
+    return dict.fromkeys(UPDATES, change)
+
+
+def _new_taste(work: Calculation, question: Question, value: float) -> float:
+    return work.descent(question.cell).with_new_taste(work(question._replace(skill="miss")))
 
 
 def _training_mean(work: Calculation, question: Question, value: float) -> float:
@@ -519,6 +535,60 @@ MISTAKES = (
         "Did not divide by the number of cells",
         "That would grow with every test cell.",
         changes={"mean-square": lambda work, question, value: value * len(work.scored(question))},
+    ),
+    Mistake(
+        "wrong-sign",
+        ("miss", *UPDATES),
+        (),
+        "taking the miss as prediction − rating",
+        "Turned the miss around",
+        "If the rating is above the prediction, should the prediction go up or down?",
+        changes={"miss": lambda work, question, value: -value},
+    ),
+    Mistake(
+        "baseline-only",
+        ("miss",),
+        UPDATES,
+        "leaving taste × trait out of the prediction",
+        "Left out taste × trait",
+        "The baseline is only where the prediction starts.",
+        changes={"miss": lambda work, question, value: work(question._replace(skill="error"))},
+    ),
+    Mistake(
+        "wrong-sign",
+        UPDATES,
+        (),
+        "subtracting the step instead of adding it",
+        "Stepped the wrong way",
+        "A step should make the miss smaller. Would yours?",
+        changes=_stepped(step=-STEP),
+    ),
+    Mistake(
+        "penalty-added",
+        UPDATES,
+        (),
+        "adding the penalty instead of subtracting it",
+        "Added the penalty",
+        "The penalty pulls toward zero.",
+        changes=_stepped(penalty=-PENALTY),
+    ),
+    Mistake(
+        "no-penalty",
+        UPDATES,
+        (),
+        "leaving out the penalty",
+        "Left out the penalty",
+        "Each step also pulls the number a little toward zero.",
+        changes=_stepped(penalty=0),
+    ),
+    Mistake(
+        "new-taste",
+        ("trait",),
+        (),
+        "using the new taste",
+        "Used the new taste",
+        "Both updates start from the numbers as they were before the step.",
+        changes={"trait": _new_taste},
     ),
 )
 

@@ -33,6 +33,6 @@ class Progress:
             lately = (self.tries.get(skill, [])[::-1][:2] for skill in TOPICS[topic].skills)
             return max(sum(0.5**age for age, right in enumerate(tries) if not right) for tries in lately)
 
-        names = list(TOPICS)
+        names = [name for name, topic in TOPICS.items() if not topic.later or name == current or need(name)]
         start = names.index(current) + 1
         return max(names[start:] + names[:start], key=need)

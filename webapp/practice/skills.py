@@ -12,7 +12,7 @@ class Skill:
     prompt: str  # asks for it
     hint: str  # for a wrong answer that no mistake explains
     choice: bool = False  # whether the answer is a movie or user, rather than a number
-    practiced: bool = True  # False for a part of a skill, which only the lesson asks for
+    practiced: bool = True  # False for one that no generated exercise or homework asks for
 
 
 SKILLS = {
@@ -83,6 +83,27 @@ SKILLS = {
         "The mean of the squares",
         "What is the mean of the {predictor}'s squared errors on the {cells} cells?",
         "Add up the squares, and divide by the number of {cells} cells.",
+        practiced=False,
+    ),
+    "miss": Skill(
+        "Miss",
+        "The miss",
+        "By how much do the factors miss {user}'s rating of {movie}?",
+        "The prediction is the baseline plus taste × trait, and the miss is the rating minus that.",
+        practiced=False,
+    ),
+    "taste": Skill(
+        "Taste",
+        "{user}'s new taste",
+        "After one step on {user}, {movie}, what is {user}'s taste?",
+        "To the taste, add step × (miss × trait − penalty × taste).",
+        practiced=False,
+    ),
+    "trait": Skill(
+        "Trait",
+        "{movie}'s new trait",
+        "After one step on {user}, {movie}, what is {movie}'s trait?",
+        "To the trait, add step × (miss × taste − penalty × trait).",
         practiced=False,
     ),
 }

@@ -24,6 +24,7 @@ class Topic:
     skills: tuple[str, ...]  # those that are best practiced here
     questions: Callable[[Calculation], Iterable[Question]]  # what it could ask about a table
     plan: Callable[[Calculation, Question], Plan]
+    later: bool = False  # it belongs to the next lecture, so no exercise has it and nobody is led to it
 
 
 def pick(work: Calculation, candidates: Iterable[Question], turn: int) -> Question | None:
@@ -121,5 +122,12 @@ TOPICS = {
         ("neighbor", "neighborhood"),
         lambda work: [Question("neighborhood", *cell) for cell in _targets(work)],
         _neighborhood_plan,
+    ),
+    "factors": Topic(
+        "Factors",
+        ("miss", "taste", "trait"),
+        lambda work: [Question("trait", *cell) for cell in cells_of(work.fit.training)],
+        lambda work, goal: Plan([goal._replace(skill="miss"), goal._replace(skill="taste"), goal], []),
+        later=True,
     ),
 }

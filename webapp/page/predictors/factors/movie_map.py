@@ -37,6 +37,7 @@ class MovieMap:
     opened: int | None
     nearest: list[int]
     compared: int
+    most: int = KNOWN
     size: tuple[int, int] = WIDTH, HEIGHT
 
 
@@ -89,9 +90,9 @@ def _labeled(scene: Scene, spots: dict[int, tuple[float, float]], insist: int) -
 
     dots = []
     for number, (movie, (x, y)) in enumerate(spots.items()):
-        half = LETTER * width(scene.labels["movie"][movie]) / 2 + 2
+        half = LETTER * width(scene.labels["movie"][movie]) / 2 + 4
         places = PLACES + FAR_PLACES * (number < insist)
-        boxes = [(round(x + across * (half + 5), 1), round(y + down * LINE, 1), half) for across, down in places]
+        boxes = [(round(x + across * (half + 3), 1), round(y + down * LINE, 1), half) for across, down in places]
         if box := next((box for box in boxes if free(*box)), None):
             taken.append(box)
         dots.append(Dot(movie, x, y, box, bool(box and boxes.index(box) >= len(PLACES))))

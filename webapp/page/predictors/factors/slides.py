@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import cast
 
 from webapp.model.factor_working import LearningCurve
-from webapp.page.excerpt import CELL
+from webapp.model.ratings import Index
+from webapp.page.excerpt import CELL, ROWS
 from webapp.page.grid import Face, Margin
 from webapp.page.jobs import Job
 from webapp.page.predictors.factors.curve import CURVE, PENALTIES, Drawing, Reading, drawing, looking_ahead, penalties
@@ -25,6 +26,13 @@ class FactorSlide(Slide):
     @property
     def working_width(self) -> int:
         return 420 + (CELL + 8) * len(self.margins) // 2
+
+    @cached_property
+    def sight(self) -> tuple[Index, Index]:
+        """Each trait takes the room of about one row."""
+        rows, columns = super().sight
+        most = ROWS + 1 - len(self.margins) // 2
+        return rows if len(rows) <= most else self.scene.rows.excerpt(most, self.wanted("user")), columns
 
     def face(self, shown: int) -> Face:
         return Face(margins=self.margins)
