@@ -14,7 +14,7 @@ from tests.benchmarks.tables import as_table, generate, read_movielens
 from tests.browser.driving import launch_options, settle
 from tests.harness import Person, Server
 from webapp.files.export import table_file
-from webapp.model.method import PRESETS
+from webapp.model.method import PRESETS, Method
 from webapp.model.scale import Scale
 
 SAMPLES = 15
@@ -146,6 +146,12 @@ def run(movielens: Path | None, seed: int = 0) -> str:
             for users, movies, count in ((30, 20, 360), (300, 50, 9000)):
                 person.load(table_file(as_table(generate(users, movies, count, seed))), "table.json")
                 rows += small_table(page, person, f"{users}×{movies}")
+            person.load(table_file(as_table(generate(30, 20, 360, seed), method=Method(factors=2))), "table.json")
+            server.kill()
+            server.start()
+            watch = Stopwatch(page, str(person.http.base_url.join(f"{person.path}?predictor=factors")))
+            cold = watch.edit(first(page, ".cell.train"), samples=5)
+            rows.append(row("An edit, with factors, just after the start", "30×20", cold, watch.key("F8"), INSTANT))
             if movielens:
                 table = as_table(read_movielens(movielens), scale=Scale(0.5, 5, 0.5), method=PRESETS["real-data"])
                 person.load(table_file(table), "table.json")

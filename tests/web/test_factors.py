@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from tests.harness import cell, part, words
+from tests.web.test_ask import guess
 from tests.web.test_explanations import checked_results
 from webapp.page import jobs
 from webapp.page.lesson import STEPS
@@ -138,3 +139,16 @@ def test_the_score_panel_works_mae_precision_and_recall(tab):
     assert cell(screen, 5, 4) == "4, test, predicted 3.27, error +0.73"
     assert "Liked 1 0 Not liked 0 4" in words(tab.get(score="hits", liked=5))
     assert "undefined: none recommended" in words(tab.get(score="hits", predictor="mean"))
+
+
+@pytest.mark.parametrize(("step", "said"), [("0.05", "Factors 0.0"), ("2", "The factor model diverged")])
+def test_the_factors_enter_the_contest_and_students_copies(instructor, join, step, said):
+    student = join()
+    for option, value in (("factors", "2"), ("step", step)):
+        instructor.edit("option", option=option, value=value)
+    instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
+    assert guess(student, "5.4", "3") == []
+    instructor.act("/activities/ask/reveal")
+    assert said in part(instructor.get(), "guess")
+    student.act("/class/copies")
+    assert "4. Factors" in part(student.get(), "scoreboard")
