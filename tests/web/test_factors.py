@@ -149,6 +149,6 @@ def test_the_factors_enter_the_contest_and_students_copies(instructor, join, ste
     instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
     assert guess(student, "5.4", "3") == []
     instructor.act("/activities/ask/reveal")
-    assert said in part(instructor.get(), "guess")
+    assert said in words(student.get())
     student.act("/class/copies")
     assert "4. Factors" in part(student.get(), "scoreboard")
