@@ -151,4 +151,4 @@ def test_the_factors_enter_the_contest_and_students_copies(instructor, join, ste
     instructor.act("/activities/ask/reveal")
     assert said in words(student.get())
     student.act("/class/copies")
-    assert "4. Factors" in part(student.get(), "scoreboard")
+    assert "4. Factors" in part(student.http.get(student.path).text, "scoreboard")
