@@ -1,6 +1,6 @@
 {# QTI 1.2. Canvas has no question with several numbers, so each question is a group that draws one version.
    Its importer gives full marks to every range that a numerical question lists, whatever score is set for it. So only
-   the right range is listed, and the mistakes go into the comment for any wrong answer. #}
+   right answers are listed, and the mistakes go into the comment for any wrong answer. #}
 {% import "homework/parts.html" as parts %}
 {% macro field(label, entry) %}<qtimetadatafield><fieldlabel>{{ label }}</fieldlabel><fieldentry>{{ entry }}</fieldentry></qtimetadatafield>{% endmacro %}
 {% macro text() %}<material><mattext texttype="text/html">{{ caller() | trim | forceescape }}</mattext></material>{% endmacro %}
@@ -57,6 +57,12 @@
         {% endif %}
         <setvar action="Set" varname="SCORE">100</setvar>
       </respcondition>
+      {% for value in task.also %}
+      <respcondition continue="No">
+        <conditionvar><varequal respident="response1">{{ parts.plain(value) }}</varequal></conditionvar>
+        <setvar action="Set" varname="SCORE">100</setvar>
+      </respcondition>
+      {% endfor %}
       <respcondition continue="Yes">
         <conditionvar><other/></conditionvar>
         <displayfeedback feedbacktype="Response" linkrefid="general_incorrect_fb"/>

@@ -10,6 +10,7 @@
     {%- endfor %}}
   {%- else -%}
     {1:NUMERICAL:={{ parts.plain(task.key.answer) }}:{{ task.key.tolerance }}
+    {%- for value in task.also %}~={{ parts.plain(value) }}:0.005{% endfor %}
     {%- for each in task.likely %}~%0%{{ parts.plain(each.value) }}:{{ parts.plain(each.tolerance) }}#{{ each.feedback | join(" ") | safe }}{% endfor -%}
     ~%0%*#{{ task.hint | safe }}}
   {%- endif %}

@@ -13,7 +13,10 @@ from moodle_xml_parser import parser as moodle
 
 from tests.harness import words
 from webapp.cli import main
+from webapp.model.method import PRESETS
+from webapp.practice.exercises import exercise
 from webapp.practice.mistakes import MISTAKES
+from webapp.practice.numbers import rounded
 from webapp.practice.skills import SKILLS
 
 
@@ -114,6 +117,21 @@ def test_a_canvas_question_needs_no_other(run):
     mean, *_, last = (words(qti.get_item_stem(item)) for item in items)
     assert "cosine" not in mean and "marked ?" not in mean
     assert all(each in last for each in ("is not clipped", "cosine", "Take the 2 nearest users", "marked ?"))
+
+
+def test_every_format_accepts_what_the_sheets_rounded_similarities_give(run):
+    flags = ["--seed", "28", "--preset", "mmds", "--skills", "neighborhood"]
+    made = exercise(28, PRESETS["mmds"])
+    (shown,) = {
+        rounded(value)
+        for key in made.answer_keys(["neighborhood"])
+        for value in key.accepted
+        if abs(value - key.answer) > 0.02
+    }
+    assert f" or {shown:g}" in words(run(*flags).decode())
+    assert f"~={shown:.4f}:0" in run(*flags, "--format", "moodle").decode()
+    archive = ZipFile(BytesIO(run(*flags, "--format", "canvas")))
+    assert f">{shown:.4f}</varequal>" in archive.read(archive.namelist()[1]).decode()
 
 
 def test_steps_that_are_not_asked_for_are_given(run):

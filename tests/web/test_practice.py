@@ -139,6 +139,12 @@ def test_homework_is_made_in_batches_and_then_downloaded(instructor):
     assert "at least one skill" in instructor.refusal("/homework", **form | {"skills": []})
 
 
+def test_the_homework_form_as_it_opens_works_under_a_method_that_lacks_a_skill(instructor):
+    ticked = re.findall(r'name="skills" value="([^"]+)" checked', instructor.get(f"/homework/{instructor.table}"))
+    assert "movie-bias" in ticked
+    assert "ready" in instructor.act("/homework", count=1, seed=1, skills=ticked, preset="jannach", format="print")
+
+
 def test_export_offers_the_starter_notebook(instructor):
     assert "download/notebook" in instructor.get("export")
     assert "[4, 3, 5, 3, 4]" in instructor.get("download/notebook")

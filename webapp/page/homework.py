@@ -96,6 +96,7 @@ class Task(NamedTuple):
     title: str
     prompt: str
     answer: str
+    also: list[float]  # right too, though past the tolerance: what the sheet's rounded numbers give
     choices: list[tuple[int, str]]  # empty when the answer is a number
     likely: list[Likely]
     hint: str
@@ -143,11 +144,13 @@ class Version:
             )
             text = wording.answer_text(table, question, value)
             likely.append(Likely(value, room, text, label, wording.feedback(table, question, verdict)))
+        also = sorted(value for value in set(map(rounded, key.accepted)) if abs(value - key.answer) > key.tolerance)
         return Task(
             key,
             SKILLS[question.skill].title,
             wording.prompt(table, question),
-            wording.answer_text(table, question, key.answer),
+            " or ".join(wording.answer_text(table, question, value) for value in (key.answer, *also)),
+            also,
             wording.choices(table, question),
             likely,
             wording.hint(table, question),

@@ -83,4 +83,6 @@ def homework_file() -> Response:
 def _order(fields: MultiDict[str, str]) -> Order:
     if not (skills := ",".join(fields.getlist("skills"))):
         raise InputError("Tick at least one skill.")
-    return Order.of(fields["count"], fields["seed"], skills.split(","), fields["preset"], fields["format"])
+    # Every box ticked means every skill that the method has.
+    asked = [] if set(skills.split(",")) == PRACTICED.keys() else skills.split(",")
+    return Order.of(fields["count"], fields["seed"], asked, fields["preset"], fields["format"])
