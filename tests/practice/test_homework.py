@@ -14,7 +14,7 @@ from moodle_xml_parser import parser as moodle
 from tests.harness import words
 from webapp.cli import main
 from webapp.model.method import PRESETS
-from webapp.practice.exercises import exercise
+from webapp.practice.exercises import exercise as generated
 from webapp.practice.mistakes import MISTAKES
 from webapp.practice.numbers import rounded
 from webapp.practice.skills import SKILLS
@@ -121,7 +121,7 @@ def test_a_canvas_question_needs_no_other(run):
 
 def test_every_format_accepts_what_the_sheets_rounded_similarities_give(run):
     flags = ["--seed", "28", "--preset", "mmds", "--skills", "neighborhood"]
-    made = exercise(28, PRESETS["mmds"])
+    made = generated(28, PRESETS["mmds"])
     (shown,) = {
         rounded(value)
         for key in made.answer_keys(["neighborhood"])

@@ -174,3 +174,14 @@ def test_each_step_of_a_lessons_rmse_can_be_asked(tested):
 def test_work_from_the_two_decimals_on_a_screen_is_right_though_a_mistake_gives_it_too():
     """The errors that are shown give −0.1197, the exact ones −0.1129, and training on the test ratings −0.12."""
     assert answer_key(LECTURE, Question("similarity", movie=0, other=1)).mark(-0.12).right
+
+
+@pytest.mark.parametrize("preset", ["networked-life", "surprise"])
+def test_a_plain_average_is_named_where_the_biases_are_fitted(preset):
+    key = answer_key(replace(LECTURE, method=PRESETS[preset]), Question("user-bias", F))
+    assert names(key.mark(0.25)) == ["plain-averages"]
+
+
+def test_a_regularized_bias_plus_the_mean_is_not_called_an_average():
+    key = answer_key(replace(LECTURE, method=PRESETS["surprise"]), Question("user-bias", F))
+    assert names(key.mark(key.answer + 3.5)) == []

@@ -13,7 +13,8 @@ from tests.harness import words
 from webapp.examples import EXAMPLES
 from webapp.model.errors import InputError
 from webapp.model.method import PRESETS
-from webapp.page.practice import Place, Practice, practice_html
+from webapp.page.practice import Practice, practice_html
+from webapp.page.practice_place import Place
 from webapp.page.screen import Frame
 from webapp.practice.progress import Progress
 from webapp.practice.topics import TOPICS
@@ -104,6 +105,34 @@ def test_a_table_whose_numbers_the_class_is_asked_for_cannot_be_practiced(instru
         assert "closed until they are revealed" in screen and "3.5" not in screen
     instructor.get(mode="learn", step="mean", shown=1)
     assert "Why 3.50?" in student.get("/class/practice", topic="mean", on="table", tried="mean:?")
+
+
+def test_answers_that_come_in_a_link_are_not_counted_as_ones_own(instructor):
+    place = {"topic": "mean", "seed": 1, "on": "lecture", "tried": "mean:1"}
+    instructor.http.get(f"{instructor.path}/practice", params=place, headers={"HX-Request": ""})
+    assert "Mean not tried" in words(instructor.get("practice", **place))
+
+
+def shown(table, topic, tried=""):
+    place = Place(topic, 1, "table", tried)
+    return words(practice_html(Frame(), place, Practice(place, table), Progress(), table))
+
+
+def test_a_class_sized_table_gives_its_mean_and_says_how_large_it_is():
+    screen = shown(awkward.table("twenty-users", "lecture"), "neighborhood")
+    assert "The mean is 3.39." in screen and "earlier movie. The table has 20 users and 5 movies." in screen
+    assert "The mean is" not in shown(awkward.table("twenty-users", "lecture"), "mean")
+
+
+def test_the_later_of_two_tied_neighbors_is_named_as_that():
+    screen = shown(awkward.table("ties", "lecture"), "neighborhood", "neighbor:2")
+    assert "Jaws is what you get by giving a tie to the later one." in screen
+
+
+@pytest.mark.parametrize("topic", ["baseline", "neighborhood"])
+def test_another_books_baseline_is_stated(topic):
+    screen = shown(replace(EXAMPLES["lecture"].table(), method=PRESETS["jannach"]), topic)
+    assert "The baseline is the mean plus the user bias, and is not clipped." in screen
 
 
 def walk(place, table):

@@ -2,11 +2,8 @@
 
 import math
 import zlib
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Self
-from urllib.parse import urlencode
 
 from markupsafe import Markup
 
@@ -17,71 +14,26 @@ from webapp.model.table import Table
 from webapp.page.fragments import explanation_html
 from webapp.page.grid import Face, Grid, Heading, grid
 from webapp.page.numbers import Numbers
+from webapp.page.practice_place import Place, fresh_preset
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.page.scoring import WorkedRmse, worked_rmse
 from webapp.page.screen import Frame
-from webapp.page.view import View, whole_number
+from webapp.page.view import View
 from webapp.practice import wording
 from webapp.practice.attempt import Attempt, Step
-from webapp.practice.calculation import Calculation, cells_of, prediction
-from webapp.practice.exercises import MAX_SEED, exercise, workable
+from webapp.practice.calculation import Calculation, prediction
+from webapp.practice.concerned import cells_concerned
+from webapp.practice.exercises import exercise
 from webapp.practice.marking import Key, key_of
 from webapp.practice.progress import Progress
-from webapp.practice.question import Cell, Question
+from webapp.practice.question import Question
 from webapp.practice.skills import PRACTICED, SKILLS
 from webapp.practice.topics import TOPICS, pick
 
 MOST_USERS, MOST_MOVIES = 60, 20
 # A class that practices on one table shares the work.
 _calculation, _key_of = lru_cache(8)(Calculation), lru_cache(64)(key_of)
-
-
-@dataclass(frozen=True)
-class Place:
-    """An exercise and how far it has got: what the URL holds."""
-
-    topic: str
-    seed: int  # a fresh table's number, which also picks the question
-    on: str  # the preset of a fresh table, or "table" for the current one
-    tried: str = ""
-    at: str = ""
-    table: str = ""  # the current table's fingerprint, when the answers are about it
-
-    @classmethod
-    def parse(cls, query: Mapping[str, str], table: Table | None) -> Self:
-        """Read a query string. A value that makes no sense gives way to the default."""
-        topic, on, seed = query.get("topic", ""), query.get("on", ""), whole_number(query.get("seed", "").strip())
-        return cls(
-            topic if topic in TOPICS else next(iter(TOPICS)),
-            1 if seed is None else seed,
-            on if on == "table" or (on in PRESETS and workable(PRESETS[on])) else fresh_preset(table),
-            query.get("tried", "")[:2000],
-            query.get("at", "")[:40],
-            query.get("table", "")[:8],
-        )
-
-    @property
-    def query(self) -> dict[str, str]:
-        return {name: str(value) for name, value in asdict(self).items()}
-
-    def link(self, **changes: object) -> str:
-        return "?" + urlencode({**self.query, **changes})
-
-    def anew(self, **changes: object) -> str:
-        """Link to the start of an exercise."""
-        return self.link(tried="", at="", table="", **changes)
-
-    @property
-    def next_seed(self) -> int:
-        """Everyone goes through the same tables, so a hall that practices at once makes each only once."""
-        return self.seed % MAX_SEED + 1
-
-
-def fresh_preset(table: Table | None) -> str:
-    """Fresh tables follow the current table's book, where that can be worked by hand."""
-    method = table.method if table else PRESETS["lecture"]
-    return method.preset if method.preset and workable(method) else "lecture"
 
 
 class Practice:
@@ -153,7 +105,7 @@ class Practice:
     def number(self, question: Question) -> str:
         """Write a number if the student may see it, "?" if it is a step to come, and otherwise nothing."""
         if question not in self.known:
-            return "?" if any(step.question == question for step in self.steps) else ""
+            return "?" if any(step.question == question for step in self.attempt.steps) else ""
         value = self.work(question)
         if question.skill == "similarity":
             return "undefined" if math.isnan(value) else self._similarity_numbers.signed(value)
@@ -189,7 +141,7 @@ class Practice:
         lines[scene.compared].append(focus.other)
         face = Face(
             biases=tuple(axis for axis in ("user", "movie") if f"{axis}-bias" in skills),
-            lit=dict.fromkeys(self._lit(), ""),
+            lit=dict.fromkeys([] if self.place.at else cells_concerned(self.attempt), ""),
             named=tuple((axis, line) for axis in ("user", "movie") for line in lines[axis] if line is not None),
             chosen=next((each.cell for each in (focus, goal) if None not in (each.user, each.movie)), None),
         )
@@ -217,33 +169,6 @@ class Practice:
             users=[with_bias(each, Question("user-bias", each.line)) for each in bare.users],
             movies=[with_bias(each, Question("movie-bias", movie=each.line)) for each in bare.movies],
         )
-
-    def _lit(self) -> list[Cell]:
-        """Return the cells that a wrong answer concerns: those that its mistake misuses, or else those to use."""
-        step, work = self.attempt.last, self.work
-        if step is None or step.state not in ("wrong", "shown") or self.place.at:
-            return []
-        question, (height, width) = step.question, work.table.ratings.shape
-        mistake = step.verdict.mistakes[0].name if step.verdict and step.verdict.mistakes else ""
-        test, training = set(cells_of(work.test)), set(cells_of(work.fit.training))
-        scope = {(row, column) for row in range(height) for column in range(width)}
-        match question.skill:
-            case "rmse":
-                return list(test)
-            case "error" | "miss" | "taste" | "trait":
-                return [question.cell]
-            case "neighborhood":
-                chosen = all(each.settled for each in self.attempt.steps if each.question.skill == "neighbor")
-                return [(term.user, term.movie) for term in work.working(*question.cell).terms if chosen]
-            case "similarity":
-                shared = {cell for cells in work.shared_cells(question) for cell in cells}
-                scope = {cell for cell in scope if cell[work.method.between == "movies"] in question.pair}
-                training = training - shared if mistake in ("whole-lengths", "shared-lengths") else shared
-            case "user-bias" | "movie-bias" | "baseline":
-                scope = {cell for cell in scope if cell[0] == question.user or cell[1] == question.movie}
-            case "neighbor":
-                return []
-        return list(scope & {"test-included": test, "blanks-counted": scope - training}.get(mistake, training))
 
     @cached_property
     def _evaluation(self) -> Evaluation:

@@ -75,10 +75,6 @@ class Exercise:
         return [self.key(question) for question in self.questions if question.skill in skills]
 
 
-def workable(method: Method) -> bool:
-    return not method.shrinkage
-
-
 @lru_cache(maxsize=512)
 def exercise(seed: int, method: Method = Method()) -> Exercise:  # noqa: B008 (it is frozen)
     """Return the exercise that a seed names under a preset."""

@@ -17,14 +17,15 @@ class Progress:
     counted: list[str] = field(default_factory=list)  # the last steps that were counted
     place: dict[str, str] = field(default_factory=dict)  # where to resume
 
-    def count(self, exercise: str, attempt: Attempt) -> None:
-        """Count each step's first try. An answer that follows from an earlier slip costs nothing more."""
+    def count(self, exercise: str, attempt: Attempt, own: bool) -> None:
+        """Count each step's first try, if it is one's own. One that follows from an earlier slip costs nothing."""
         for step in attempt.steps:
             name = f"{exercise} {step.name}"
             if step.state not in ("open", "unreadable") and name not in self.counted:
                 self.counted = [*self.counted, name][-REMEMBERED:]
-                skill = step.question.skill
-                self.tries[skill] = [*self.tries.get(skill, []), step.state in ("right", "follows")][-RECENT:]
+                if own:
+                    skill = step.question.skill
+                    self.tries[skill] = [*self.tries.get(skill, []), step.state in ("right", "follows")][-RECENT:]
 
     def next_topic(self, current: str) -> str:
         """Return the topic of the skill that went worst lately. With none to mend, go on in the lecture's order."""

@@ -10,6 +10,8 @@ from webapp.practice.question import Cell, Question
 
 # Past this many, the errors are given rather than asked for.
 MOST_ERRORS = 6
+# Past this many ratings, the mean is given unless it is the topic.
+MOST_ADDED = 30
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,10 @@ def _baseline_plan(work: Calculation, goal: Question) -> Plan:
     # Biases that are fitted together cannot be found by hand.
     by_hand = work.method.baseline not in ("least-squares", "regularized")
     own = [bias for bias in _biases(work) if by_hand and (bias.user == goal.user or bias.movie == goal.movie)]
-    return Plan([Question("mean"), *own, goal], [] if by_hand else _biases(work))
+    given = [] if by_hand else _biases(work)
+    if len(work.fit.training) > MOST_ADDED:
+        return Plan([*own, goal], [Question("mean"), *given])
+    return Plan([Question("mean"), *own, goal], given)
 
 
 def _similarity_plan(work: Calculation, goal: Question) -> Plan:
@@ -79,7 +84,7 @@ def _neighborhood_plan(work: Calculation, goal: Question) -> Plan:
     steps = []
     if method.combine == "errors" or not used:
         steps = _baseline_plan(work, Question("baseline", *goal.cell)).steps
-        given += [bias for bias in _biases(work) if bias not in steps]
+        given += [each for each in (Question("mean"), *_biases(work)) if each not in steps]
     if not math.isnan(work(nearest := Question.about("neighbor", method, line))):
         steps.append(nearest)
     if method.combine == "errors" and len(used) <= MOST_ERRORS // 2:

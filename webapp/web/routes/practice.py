@@ -8,7 +8,8 @@ from werkzeug.datastructures import MultiDict
 
 from webapp.model.errors import InputError
 from webapp.page.homework import FORMATS, MOST_VERSIONS, Order
-from webapp.page.practice import Place, Practice, fresh_preset, practice_html
+from webapp.page.practice import Practice, practice_html
+from webapp.page.practice_place import Place, fresh_preset
 from webapp.page.render import render
 from webapp.page.screen import Frame
 from webapp.page.view import whole_number
@@ -47,7 +48,9 @@ def _screen(frame: Frame, document: Document | None) -> Response:
         practice = str(error)
     if isinstance(practice, Practice):
         place = practice.place
-        progress.count(f"{place.table or place.on} {place.topic} {place.seed}", practice.attempt)
+        # A whole page is a link being opened, and any answers in it may be someone else's.
+        typed_here = bool(request.headers.get("HX-Request"))
+        progress.count(f"{place.table or place.on} {place.topic} {place.seed}", practice.attempt, typed_here)
     progress.place = place.query
     with lab().database.if_room():
         lab().database.set(f"practice {person()}", asdict(progress))
