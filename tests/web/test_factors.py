@@ -147,8 +147,10 @@ def test_the_factors_enter_the_contest_and_students_copies(instructor, join, ste
     for option, value in (("factors", "2"), ("step", step)):
         instructor.edit("option", option=option, value=value)
     instructor.act(f"/activities/guess/{instructor.table}", cell=["5.4"])
+    instructor.get()  # this fit may wait for the compiler, and a student may not poll for so long
     assert guess(student, "5.4", "3") == []
     instructor.act("/activities/ask/reveal")
+    instructor.get()
     assert said in words(student.get())
     student.act("/class/copies")
     assert "4. Factors" in part(student.http.get(student.path).text, "scoreboard")
