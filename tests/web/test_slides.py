@@ -84,6 +84,15 @@ def test_other_books_and_tables_get_their_own_words(name, step, place, sentence)
     assert sentence in part(slide(name, step, *place), "slide-working")
 
 
+def test_the_number_line_does_not_point_at_a_covered_baseline():
+    assert [slide("lecture", "baseline", 5, 4, shown=shown).count("<rect") for shown in (0, 1)] == [0, 2]
+
+
+def test_a_slide_counts_only_what_it_cuts():
+    assert "Showing 9 of 20 users." in words(slide("twenty-users", "mean", 0, 0))
+    assert "Showing 9 of 40 users and 4 of 12 movies." in words(slide("long-names", "mean", 0, 0))
+
+
 def test_a_penalty_is_added_in_sight():
     assert "plus the penalty: 3 + 15 = 18." in words(slide("order-matters", "user-bias", 7, 9, "surprise"))
 
