@@ -80,7 +80,7 @@ def test_a_slow_button_on_the_page_leaves_a_later_dialog_open_and_closes_its_own
     page.click("#open-share")
     page.get_by_role("button", name="Have the class guess").click()
     page.get_by_role("button", name="Hide these").click()
-    reveal = Held(page, "**/guess/reveal*")
+    reveal = Held(page, "**/ask/reveal*")
     page.get_by_role("button", name="Reveal", exact=True).click()
     page.keyboard.press("Escape")
     page.click("#open-export")
