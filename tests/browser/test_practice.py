@@ -51,6 +51,14 @@ def test_a_phone_keeps_what_was_typed_while_the_network_is_away(server, visitor,
     audit(phone)
 
 
+def test_what_is_given_about_a_tall_table_is_in_sight_on_a_laptop(server, instructor, visit):
+    instructor.load("\n".join(["User,Up,Her,Jaws", *(f"U{n},{n % 5 + 1},{n % 3 + 1},{n % 4 + 2}" for n in range(20))]))
+    page = visit(server.link, viewport={"width": 1366, "height": 657})
+    page.goto(f"http://127.0.0.1:{server.port}{instructor.path}/practice?topic=neighborhood&on=table")
+    expect(page.locator("#given")).to_contain_text("The mean is")
+    expect(page.locator("#given")).to_be_in_viewport(ratio=1)
+
+
 def test_homework_downloads_from_the_page(page):
     page.click("#mode-practice")
     page.click("#open-homework")
