@@ -104,6 +104,7 @@ NAMED = {
     "Moodle": grid(
         "Institution,Department,Full name,Year of study,Q1->Up,Q1->1917,Q1->Mean Girls", ",,{u},{n},{0},{1},{2}"
     ),
+    "a class and an attempt": grid("Name,Class,Attempt,Up,1917,Mean Girls", "{u},2,1,{0},{1},{2}"),
     "a list in French": lines("Utilisateur;Film;Note", "{u};{m};{r}"),
     "a list from an anonymous form": lines("ID,Email,Name,Movie,Rating", "{n},anonymous,{u},{m},{r}"),
     "a list": lines("user,movie,rating", "{u},{m},{r}"),

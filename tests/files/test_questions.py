@@ -106,6 +106,33 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             "--ignore Done",
             [*"1234512"],
         ),
+        (",Tom,Sara\nUp,5,4\nHeat,3,1\nBig,2,\n", "down the side", "--transpose", ["5 3 2", "4 1 -"]),
+        ("Elokuva,Aino,Eero,Onni\nBig,5,4,1\nHeat,3,1,2\n", "down the side", "--transpose", ["5 3", "4 1", "1 2"]),
+        (
+            "Big,Tom,5\nBig,Sara,4\nHeat,Tom,3\n",
+            "More than one",
+            '--column "column 2=name" --column "column 1=movie" --column "column 3=rating"',
+            ["5 3", "4 -"],
+        ),
+        (
+            "Name,Rated by,Stars\nBig,Tom,5\nBig,Sara,4\nHeat,Tom,3\n",
+            "More than one",
+            '--column "Rated by=name" --column Name=movie --column Stars=rating',
+            ["5 3", "4 -"],
+        ),
+        ("user,Up,Big\nAda,5,muy mala\nBela,3,muy buena\n", "“muy mala”", "--ignore Big", ["5", "3"]),
+        ("user,Up,Her,Big\nAda,5,1,80\nBela,3,2,40\n", "no usual scale", "--ignore Big", ["5 1", "3 2"]),
+        ("user,Up,Big\nAda,5,0\nBela,3,1\n", "no usual scale", "--ignore Big", ["5", "3"]),
+        ("user,Up,Big,Up\nAda,5,1,2\nBela,3,2,4\n", "repeats a heading", '--ignore "column 4"', ["5 1", "3 2"]),
+        ("user,Up,Date\nAda,5,1\nBela,3,2\n", "Is it a movie?", "--column Date=rating", ["5 1", "3 2"]),
+        ("user,movie,rating\nAda,Up,5\n〃,Heat,4\nBela,Up,3\n", "Row 3", "--fill-down", ["5 4", "3 -"]),
+        (
+            "user,movie,rating,is_test\nAda,Up,5,False\nAda,Heat,4,True\nBela,Up,3,False\n",
+            "test set",
+            "--column is_test=set",
+            ["5 4*", "3 -"],
+        ),
+        (CLEAN + "\nDara,,,good\n", "Row 6", "--value good=4", [*GRID, "- - 4"]),
         (CLEAN + "\nAwful,1\nGreat,5\n", "a second table", "--ignore-row 6-7", GRID),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),
@@ -124,6 +151,15 @@ def test_a_question_names_its_cause_and_has_an_answer_that_settles_it(text, caus
     assert cause in question.cause
     answer = {answer.flag: answer for answer in question.answers}[flag]
     assert grid_of(table_of(text, answer.choices)) == grid
+
+
+def test_votes_counted_by_their_stars_are_not_taken_for_users():
+    assert "count the votes" in question_of("Movie,1 star,2 stars,3 stars\nUp,1,4,2\nHeat,3,1,5\n").cause
+
+
+def test_a_column_whose_heading_and_values_are_both_unlike_a_movies_needs_no_question():
+    text = "Name,Q [Up],Q [Big],Dorm,Seat,Agreed\nAda,5,4,North,31,1\nBela,3,1,South,12,0\n"
+    assert grid_of(table_of(text)) == ["5 4", "3 1"]
 
 
 def test_a_person_who_answered_twice_is_mentioned():

@@ -89,6 +89,12 @@ def test_a_workbooks_rows_and_columns_are_counted_as_it_shows_them():
         ("cp1250", "Michał Ola"),
         ("cp1250", "Kamiński Jaś"),
         ("cp1250", "Győző Bálint"),
+        ("cp1250", "Jędrzej Ola"),
+        ("cp1250", "Maćko Ola"),
+        ("cp1250", "Jiří Ola"),
+        ("cp1250", "Kučera Ola"),
+        ("cp1250", "Mădălina Ola"),
+        ("mac-roman", "Chloé Ola"),
         ("cp1254", "Ayşe Can"),
     ],
 )
@@ -98,10 +104,16 @@ def test_names_in_a_local_encoding_are_asked_about_and_never_garbled(encoding, n
 
 
 @pytest.mark.parametrize(
-    "name", ["Conceição", "Iñigo", "Zoë", "Sœur", "Größe", "Åsa", "O’Brien", "¡Olé!", "Hämäläinen"]
+    "name",
+    ["Conceição", "Iñigo", "Zoë", "Sœur", "Größe", "Åsa", "O’Brien", "¡Olé!", "Hämäläinen", "Hélène", "Søren", "Inês"],
 )
 def test_western_names_need_no_question(name):
     assert table_of(f"user,Up,Heat\n{name},5,4\nBela,3,1\n".encode("cp1252")).users[0] == name
+
+
+def test_the_likeliest_encoding_is_offered_first_and_a_guessed_one_is_named():
+    assert question_of("user,Up\nWałęsa,5\n".encode("cp1250")).answers[0].flag == "--encoding cp1250"
+    assert "Western European (cp1252)" in reading_of("user,Up\nZoë,5\n".encode("cp1252")).notes[0]
 
 
 def test_a_table_is_named_after_its_file():

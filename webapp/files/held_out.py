@@ -72,7 +72,11 @@ def _read_test(table: Table, source: Source, choices: Choices) -> tuple[Table, t
     choices = replace(choices, scale=table.scale)
     reading = read(source, choices)
     rivals = [answer.choices for answer in reading.question.answers] if reading.question else []
-    rivals = [rival for rival in rivals if rival.shape or rival.encoding or "movie" in rival.columns.values()]
+    rivals = [
+        rival
+        for rival in rivals
+        if rival.shape or rival.encoding or "movie" in rival.columns.values() or rival.transpose is not None
+    ]
     for rival in rivals + [replace(choices, shape="list")] * (not reading.layout.header and not choices.shape):
         if known_names(other_way := read(source, rival)) > known_names(reading):
             reading, choices = other_way, rival

@@ -1,5 +1,6 @@
 """The one way from a file to a table: `open_source` once, then `read` after every new choice."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -83,6 +84,8 @@ def _lacking(draft: Draft, entries: Entries) -> str | None:
             "No ratings were found. They must be numbers: in a grid with a row for each user, "
             f"or one a line after a user and a movie.{example}"
         )
+    if all(re.fullmatch(r"(?i)\d stars?", column.heading) for column in draft.having("rating")[:5]):
+        return "The columns seem to count the votes for each rating. The file must say who gave each one."
     if draft.shape == "list" and not draft.having("movie"):
         return "No column names the movies. One rating a line needs a user, a movie and a rating."
     return None

@@ -16,7 +16,8 @@ WORDS = {
         nutzer benutzer teilnehmer schuler gebruiker użytkownik użytkownika uczeń osoba kullanıcı öğrenci
         пользователь пользователя студент ученик зритель участник المستخدم مستخدم الطالب उपयोगकर्ता छात्र
         用户 用戶 使用者 学生 學生 观众 ユーザー ユーザ 回答者 사용자 유저 학생 응답자""",
-    "movie": """movie film item title book song product show anime game album joke iid isbn asin
+    "movie": """movie film item title book song product show tvshow anime game album joke restaurant
+            iid isbn asin
         pelicula titulo libro producto filme livro titre livre titolo
         titel kinofilm buch tytuł filmu başlık
         фильм фильма название книга الفيلم فيلم फ़िल्म फिल्म
@@ -27,21 +28,22 @@ WORDS = {
         bewertung wertung sterne punkte beoordeling waardering cijfer ocena puan
         оценка рейтинг балл التقييم تقييم रेटिंग
         评分 評分 分数 打分 評価 点数 평점 별점 점수""",
-    "name": """name firstname givenname forename fullname nickname displayname
+    "name": """name first firstname givenname forename fullname nickname displayname
         nombre nombrecompleto nome nomecompleto nom prenom nomcomplet
         vorname naam voornaam imię nazwa imięinazwisko isim adı adsoyad
         имя фио الاسم اسم नाम
         姓名 名字 名称 名 名前 氏名 이름 성명""",
-    "family": """lastname familyname surname apellido sobrenome nomdefamille cognome
+    "family": """last lastname familyname surname apellido sobrenome nomdefamille cognome
         nachname achternaam nazwisko soyad фамилия 姓""",
     "id": "id no nr num number code key index idx numero codigo nummer numer номер код 编号 序号 学号 番号 번호 학번",
-    "time": """timestamp timestamputc date datetime marcatemporal fecha carimbodedatahora horodateur
+    "time": """timestamp timestamputc submitted date datetime marcatemporal fecha carimbodedatahora horodateur
         zeitstempel datum tijdstempel sygnaturaczasowa отметкавремени дата 时间戳记 时间 タイムスタンプ 타임스탬프""",
     "average": """average avg mean promedio media moyenne durchschnitt mittelwert gemiddelde średnia ortalama
         среднее средний المتوسط औसत 平均 平均分 平均值 평균""",
-    "summary": """total sum count median sd std stdev stddev standarddeviation variance bias rmse votes all
+    "summary": """total sum count median mode sd std stdev stddev standarddeviation variance bias rmse votes all
         suma soma somme totale summe gesamt anzahl totaal razem toplam итого всего сумма 总分 合计 合計 합계""",
-    "other": """age gender sex year releaseyear classyear birthyear yearofstudy section group semester major
+    "other": """age gender sex year releaseyear classyear birthyear yearofstudy section labsection group class
+            attempt semester major
             department institution comment notes remark feedback genre director status progress finished duration
             durationinseconds responsetype totalpoints pointspossible quizfeedback ipaddress externalreference
             externaldatareference locationlatitude locationlongitude zip zipcode set dataset split subset partition
@@ -61,6 +63,12 @@ _LADDER = (
     "good like likedit likeit agree four",
     "verygood excellent great love lovedit loveit stronglylike stronglyagree five",
 )
+# Common given names. They only ever raise a question, when they stand where the movies should.
+_GIVEN_NAMES = """aaron adam ahmed aisha alex ali alice amir amy ana andrea andrew anna anne ben bob carlos carol
+    chen chloe chris dan daniel dave david diego elena emily emma eric eva eve fatima frank grace hannah hugo ivan
+    jack james jan jane jin joe john jon jose juan julia kai kate ken kevin kim laura lee lena leo li lily lisa
+    lucas luis maria mark mary matt max maya mei mia michael mike mohammed nina noah olga olivia omar paul pedro
+    peter priya rahul raj ryan sam sara sarah sofia sophie thomas tim tom wang wei yuki zhang zoe"""
 
 
 def _bare(text: str) -> str:
@@ -69,22 +77,22 @@ def _bare(text: str) -> str:
 
 _ANY = {name: f"(?:{'|'.join(map(_bare, words.split()))})s?" for name, words in WORDS.items()}
 _FILL = "whatis|whats|your|my|optional|de|del|do|da|du|di|la|您的|你的"
-_OF = "{user}|{movie}|{rating}|row|column|class|overall|grand|all|of|per|by|for"
+_OF = "{user}|{movie}|{rating}|row|column|class|overall|grand|all|of|per|by|for|rounded"
 _KINDS = {
     "user": "({fill}|{id}|{name}|{family})*({user})+({fill}|{id}|{name}|{family})*",
     "name": "({fill})*({name}|{family})+({fill})*",
     "movie": "({fill}|{id}|{name})*({movie})(({fill})*{movie}|{fill}|{id}|{name})*",
     "summary": "({of})*{summary}({of})*|(n|numberof|noof|num|no)(ratings|rated|seen|votes|responses)",
-    "other": "(your|any|other|{user}|{movie})?{other}|.*recaptcha.*|customdata.?|.*1yes.*",
+    "other": "(your|any|other|{user}|{movie})*{other}|.*recaptcha.*|customdata.?|.*1yes.*",
     "rating": r"({fill}|{user}|{movie}|review)*({rating})+({fill}|{movie})*(\d+to\d+|outof\d+|\d\d+)?",
     "id": "(response|row|entry|submission)?{id}|row|rownames?|unnamed0",
     "time": "{time}|(start|end|completion|recorded|lastmodified)(date|time)",
     "average": r"({of})*{average}({of})*(\d\d+)?",
 }
-_PATTERNS = {
-    name: re.compile(pattern.replace("{of}", _OF).format(fill=_FILL, **_ANY)) for name, pattern in _KINDS.items()
-}
-_ENDINGS = {"id": r"[ _]id$|[a-z]I[dD]$|[ _]I[dD]$", "other": r"(?i)\bur[il]$|^(points|feedback) - "}
+_KIND = re.compile(
+    "|".join(f"(?P<{name}>{each})" for name, each in _KINDS.items()).replace("{of}", _OF).format(fill=_FILL, **_ANY)
+)
+_ENDING = re.compile(r"(?P<id>(?:[ _][iI]|[a-z]I)[dD]$)|(?P<other>(?i:\bur[il]$|^(?:points|feedback) - ))")
 _RUNGS = {word: value for value, words in enumerate(_LADDER, 1) for word in words.split()}
 _ASKING = re.compile(rf"[?？¿]|->|(?<![a-z])({'|'.join(_REQUESTS.split())})(?![a-z])", re.I)
 _QUESTION_NUMBER = re.compile(r"^Q?\d+([.):] |、)")
@@ -98,10 +106,10 @@ def kind(heading: str) -> str:
     ['user', 'movie', 'user', 'rating', 'average', '']
     """
     heading = _QUESTION_NUMBER.sub("", heading)
-    side, *top = re.split(r"[\\/]", heading[:100], maxsplit=1)
-    bare = _bare(side if top and kind(top[0]) in ("user", "movie") else heading[:100])[:60]
-    found = [name for name, pattern in _PATTERNS.items() if pattern.fullmatch(bare)]
-    return next(iter(found or [name for name, ending in _ENDINGS.items() if re.search(ending, heading)]), "")
+    side, _, top = heading[:100].replace("\\", "/").partition("/")
+    bare = _bare(side if top and kind(top) in ("user", "movie") else heading[:100])[:60]
+    found = _KIND.fullmatch(bare) or _ENDING.search(heading)
+    return (found and found.lastgroup) or ""
 
 
 def is_id(heading: str) -> bool:
@@ -135,6 +143,21 @@ def look_like(names: list[str]) -> str:
     return next((side for side in ("movie", "user") if 2 * clues[side] > clues.total()), "")
 
 
+def seem_swapped(users: list[str], movies: list[str], heading_kind: str = "") -> bool:
+    """Say whether the movies are more like a class than the users are: by their names, or else by their number.
+
+    >>> seem_swapped(["Big", "Heat"], ["Li Wei", "Mia"]), seem_swapped(["Ann", "Tom"], ["Big", "Heat", "Emma"])
+    (True, False)
+    """
+    given = set(_GIVEN_NAMES.split())
+    ours, theirs = (
+        sum(_bare(name.partition(" ")[0]) in given for name in names) / max(len(names), 1) for names in (users, movies)
+    )
+    labels = all(len(name) < 3 for name in users) or not any(name[:1].isalpha() for name in movies)
+    outnumber = len(movies) > len(users) and not (ours or labels or heading_kind)
+    return bool(users) and (outnumber or (theirs > max(2 * ours, 0.25) and theirs * len(movies) > 1))
+
+
 def in_question(heading: str) -> bool:
     """Say whether a heading is a form's question together with a title.
 
@@ -159,11 +182,13 @@ def without_question(headings: list[str]) -> list[str]:
     questions = {match[1] for match in bracketed if match}
     if len(titles) == len(headings) and (len(questions) < len(titles) or all(map(_ASKING.search, questions))):
         return titles
+    if len(headings) < 2 or not _ASKING.search(headings[0]):
+        return headings
     parts = [re.findall(r"->|\w+|.", _QUESTION_NUMBER.sub("", heading), re.S) for heading in headings]
     start = os.path.commonprefix(parts)  # noqa: RUF071
     end = os.path.commonprefix([each[len(start) :][::-1] for each in parts])[::-1]  # noqa: RUF071
     before, after = "".join(start), "".join(end)
-    if len(headings) < 2 or not _ASKING.search(before + after):
+    if not _ASKING.search(before + after):
         return headings
     # Titles share words too: what follows the question's last mark, an article, or the bracket after a year.
     before = asked[0] if (asked := re.match(r".*(\s-\s|->|[?:]\s*)", before, re.S)) else before.removesuffix("The ")

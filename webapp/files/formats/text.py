@@ -44,24 +44,32 @@ ENCODINGS = {
     "cp1256": "Arabic",
     "mac-roman": "Western European, from a Mac",
 }
-# Other alphabets, read as Western letters: a run of accents or signs, or a sign or a letter out of place.
-_GARBLED = re.compile(
-    r"[À-ÿ¡-¬ƒ†‡ˆ‰‹›˜‚]{3}|\b[À-ÿ]{2}\b|\w[£¥¯³¹¿ƒ†‡ˆ‰˜Ÿýþð](?! \()|[£¥¯¹ƒ†‡ˆ‰˜‚ŒÐÞ][^\W\d]|"
-    r"œ(?![uid])|õ(?!e)|ñ(?![aeiouá-ú])"
+# Letters where only Western spelling puts them. The same bytes are ă, ő, ń, ś, č, ę, ř and ć further east.
+_WESTERN = re.compile(
+    r"ã[oe]|õe|ñ[aeiouá-ú]|œ[uid]|[àòù]\b|[Èè](?=[b-df-hj-np-tv-z]{1,2}e|s?\b)|ê(?=t|[mnv]e|s\b|nc)|"
+    r"(?<![aeiouyáéí])[øæØÆ](?=[b-df-hj-np-tv-z])|\bÀ |³ \("
+)
+# Any other letter that could be another's, and the runs that other alphabets make.
+_DOUBTFUL = re.compile(
+    r"[^\0-\x7fáâäåçéëíîïóôöúüßšÁÄÅÇÉÍÓÖÚÜ‘’“”–—…«»¡¿½°·´€™®©\xa0]|[^\0-\x7f]{4}|[À-ÿ]{3}|\b[À-ÿ]{2}\b"
 )
 _FOREIGN = re.compile(r"[A-Za-z]{0,30}[^\0-\x7f][^\0-@|]*")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]:
     """Return the encoding, the text, and, if names could be garbled, some words in each encoding that fits."""
-    # A list of names from many languages looks nothing like prose, so no decoding is too untidy to count.
-    matches = [] if encoding else list(from_bytes(data, threshold=math.inf, cp_isolation=list(ENCODINGS)))
-    fitting = [codecs.lookup(name).name for match in matches for name in match.could_be_from_charset]
     foreign = (line for line in io.BytesIO(data) if not line.isascii())
-    sample = b"" if "utf-8" in fitting else b"".join(islice(foreign, _SAMPLE))
+    sample = b"" if data.isascii() else b"".join(islice(foreign, _SAMPLE))
+    telling = data if b"\0" in data[:_SAMPLE] else sample  # Lines of UTF-16 cannot be picked out.
+    # A list of names from many languages looks nothing like prose, so no decoding is too untidy to count.
+    matches = [] if encoding else list(from_bytes(telling, threshold=math.inf, cp_isolation=list(ENCODINGS)))
+    fitting = [codecs.lookup(name).name for match in matches for name in match.could_be_from_charset]
+    rest, western = _WESTERN.subn("a", sample.decode("cp1252", "replace"))
     sure: list[str] = [name for name in ("utf-8", "utf-16") if name in fitting]
-    sure += ["cp1252"] * ("cp1252" in fitting and not _GARBLED.search(sample.decode("cp1252")))
-    chosen = encoding or next(iter(sure + fitting), "utf-8")
+    sure += ["cp1252"] * ("cp1252" in fitting and 4 * len(_DOUBTFUL.findall(rest)) <= western)
+    words = {name: _FOREIGN.findall(sample.decode(name, "ignore")) for name in ([] if sure else fitting)}
+    rivals = sorted(words, key=lambda name: sum(map(_unlike_a_word, words[name][:50])) / (len(words[name][:50]) or 1))
+    chosen = encoding or next(iter(sure + rivals), "utf-8")
     try:
         text = data.decode(chosen).lstrip("\ufeff")
     except LookupError:
@@ -71,8 +79,14 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]
     if "\0" in text:
         what = encoding or "a usual encoding"
         raise InputError(f"The file is neither a workbook nor text in {what}. Save it as xlsx or as CSV UTF-8.")
-    words = {name: _FOREIGN.findall(sample.decode(name, "ignore")) for name in ([] if sure else fitting)}
-    return chosen, text, {name: ", ".join([*dict.fromkeys(each)][:4]) for name, each in words.items()}
+    return chosen, text, {name: ", ".join([*dict.fromkeys(words[name])][:4]) for name in rivals}
+
+
+def _unlike_a_word(word: str) -> bool:
+    """A wrong encoding mixes alphabets, puts signs or capitals among letters, or accents every Latin one."""
+    latin = [letter < "ɐ" for letter in word]
+    mixed = any(latin) and not (all(latin) and any(map(str.isascii, word)))
+    return mixed or not word.isalpha() or word[1:] not in (word[1:].lower(), word[1:].upper() * word.isupper())
 
 
 def text_sheet(name: str, text: str) -> Sheet:
@@ -166,7 +180,7 @@ def _separator(text: str) -> str:
     """Return the separator that sets the most numbers free, or else splits the most rows."""
     if declared := _DECLARED.match(text):
         return declared["separator"]
-    start = text[:500_000]
+    start = text[:200_000]
 
     def merit(separator: str) -> tuple[int, int]:
         rows: list[list[str]] = []

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from webapp.files.cells import REACH, is_time, means_blank, number_in
 from webapp.files.formats.sheet import Codes, Sheet
 from webapp.files.layout import Answer, Choices, Column, Layout, Question, Role, Shape, flags_for
+from webapp.files.notes import listed
 from webapp.files.words import kind
 from webapp.model.ratings import Index
 from webapp.model.scale import Scale
@@ -22,11 +24,13 @@ class Content:
 
     def __init__(self, sheet: Sheet, number: int, heading: str, codes: Codes, choices: Choices) -> None:
         self.number, self.heading, self.kind, self.codes = number, heading, kind(heading), codes
-        present, counts = np.unique(codes[codes != 0], return_counts=True)
-        self.filled, self.distinct = int(counts.sum()), len(present)
+        ordered = np.sort(codes[codes != 0])  # np.unique takes twice as long over a wide grid's many columns.
+        starts = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(ordered)] if len(ordered) else [0]
+        self.filled, self.distinct = len(ordered), len(starts) - 1
         self.numbers = self.times = self.texts = 0  # how many cells hold each
         self.values, self.words, self.starred = list[float](), list[str](), False  # what differs, once each
-        for word, count in zip(sheet.text(present[:_MOST_WORDS]), counts[:_MOST_WORDS].tolist(), strict=True):
+        for start, end in pairwise(starts[: _MOST_WORDS + 1]):
+            word, count = sheet.words[ordered[start]], end - start
             if found := choices.number(word):
                 self.numbers += count
                 self.values.append(found[0])
@@ -44,7 +48,7 @@ class Content:
         # Small numbers, perhaps with a typo or a code for blank among them.
         self.like_ratings = self.starred or (self.numeric and self.has_small and self.large <= 2)
         seconds = self.numeric and all(3e8 < value < 3e9 or 3e11 < value < 3e12 for value in self.values)
-        stamped = self.times > self.texts and (self.times > 1 or len(codes) == 1 or self.kind == "time")
+        stamped = self.times > max(self.texts, len(codes) > 1)
         self.like_times = not self.has_small and (stamped or (seconds and number > 2 and 2 * self.filled > len(codes)))
         first = [found[0] for word in sheet.text(codes[:20]) if (found := number_in(word))] if self.unique else []
         self.running = len(first) > 1 and first[0] in (0, 1) and bool(np.all(np.diff(first) == 1))
@@ -108,12 +112,22 @@ class Draft:
         """Return an answer that adds to the choices."""
         return Answer(label, self.choices.adding(**more), flags_for(replace(Choices(), **more), self.headings))
 
-    def column_offers(self, column: Content) -> tuple[Answer, Answer]:
-        leave = self.offer("Leave the column out", columns={column.number: "ignore"})
-        return leave, self.offer("It holds ratings", columns={column.number: "rating"})
+    def column_offers(self, *columns: Content) -> tuple[Answer, Answer]:
+        numbers = [column.number for column in columns]
+        labels = "Leave the column out", "It holds ratings"
+        leave, keep = (f"Leave out columns {listed(numbers)}", "They hold ratings") if numbers[1:] else labels
+        ignored, rated = dict.fromkeys(numbers, "ignore"), dict.fromkeys(numbers, "rating")
+        return self.offer(leave, columns=ignored), self.offer(keep, columns=rated)
 
     def row_offers(self, row: int) -> tuple[Answer, Answer]:
         return self.offer(f"Leave out row {row}", rows={row: False}), self.offer(f"Keep row {row}", rows={row: True})
+
+    def doubt_columns(self, columns: list[Content], why: str, likely: bool = True) -> None:
+        """Ask whether to leave some columns out, unless that has been answered. Only the first question is shown."""
+        if (columns := [each for each in columns if each.number not in self.choices.columns]) and not self.questions:
+            self.ask(
+                f"C{str(self.column(columns[0]))[1:]} {why}", *self.column_offers(*columns)[:: 1 if likely else -1]
+            )
 
     def layout(self) -> Layout:
         return Layout(

@@ -1,5 +1,7 @@
 """Whether a file has one rating a line, and which of the lists that fit it is meant."""
 
+import re
+
 import numpy as np
 
 from webapp.files.cells import quoted
@@ -7,7 +9,9 @@ from webapp.files.guess.draft import Content, Draft
 from webapp.files.guess.names import folded
 from webapp.files.guess.structure import UNFIT, Fit, Structure, marks_sets
 from webapp.files.layout import Answer
-from webapp.files.words import is_id, kind, look_like
+from webapp.files.words import is_id, kind, look_like, seem_swapped
+
+_TEST = re.compile(r"(?i)^(is|in)?[ _]?(test|held.?out|holdout)([ _]?set)?\??$")
 
 
 def is_list(found: Structure) -> bool:
@@ -73,6 +77,9 @@ def read_list(found: Structure) -> None:
     for column in draft.undecided():
         if role := roles.get(column.number, "set" if marks_sets(column) else None):
             draft.decide(column, role, "it fits")
+        elif column.distinct > 1 and ("test" in column.vocabulary or _TEST.search(column.heading)):
+            marks = draft.offer("It marks the test ratings", columns={column.number: "set"})
+            draft.ask(f"The test set may be in {draft.column(column)}.", marks, draft.column_offers(column)[0])
         why = "it holds dates or times" if column.like_times else "it is not the user, movie or rating"
         draft.decide(column, "ignore", why if column.filled else "it is empty")
     draft.transposed = bool(draft.choices.transpose)
@@ -86,19 +93,22 @@ def _ways_round(found: Structure, fit: Fit) -> list[Fit]:
     turned = Fit(fit.doubt, fit.movie, fit.user, fit.rating)
     if not fit.movie and fit.user and fit.user[0].kind == "name":
         return [turned]  # one person's diary
-    if found.user or found.movie or not fit.user or found.draft.choices.transpose is not None:
+    said = found.movie or found.draft.having("name") or any(column.kind == "user" for column in found.user)
+    if said or not fit.user or not fit.movie or found.draft.choices.transpose is not None:
         return [fit]
-    clues = look_like(fit.user[0].words), look_like(fit.movie[0].words)
-    if any(clues) and clues[0] != clues[1]:
+    users, movies = fit.user[0].words, fit.movie[0].words
+    clues = look_like(users), look_like(movies)
+    if not found.user and any(clues) and clues[0] != clues[1]:
         return [turned if clues[0] == "movie" or clues[1] == "user" else fit]
-    plain = not found.draft.header and len(found.with_ids(fit).roles) == 3
-    # A class has more students than movies.
-    return [fit] if plain else sorted([fit, turned], key=lambda way: -found.count(way.user))
+    if clues[0] == "movie" or seem_swapped(users, movies, fit.user[0].kind):
+        return [turned, fit]
+    plain = found.user or (not found.draft.header and len(found.with_ids(fit).roles) == 3)
+    return [fit] if plain else [fit, turned]
 
 
 def _offer(found: Structure, fit: Fit) -> Answer:
     """Name only the roles that the headings leave open."""
-    settled = {column.number for column in found.user + found.movie}
+    settled = {column.number for column in found.user + found.movie if column in found.movie or column in fit.user}
     roles = {number: role for number, role in fit.roles.items() if number not in settled}
     unused = found.draft.having("rating") if fit.user else [each for each in found.usable if each.kind in ("", "id")]
     roles |= {column.number: "ignore" for column in unused if column.number not in fit.roles}

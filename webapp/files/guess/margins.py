@@ -1,7 +1,5 @@
 """The rows and columns of a grid that only sum up the others."""
 
-import warnings
-
 import numpy as np
 
 from webapp.files.guess.draft import Draft
@@ -28,8 +26,7 @@ def drop_margins(draft: Draft) -> None:
         if (column := columns[place]).number not in draft.choices.columns:
             draft.roles[column.number] = "ignore", "it sums up the ratings"
             if doubt:
-                offers = draft.column_offers(column)[:: 1 if likely else -1]
-                draft.ask(f"{str(draft.column(column)).replace('c', 'C', 1)} {doubt}", *offers)
+                draft.doubt_columns([column], doubt, likely)
     for place, (doubt, likely) in _margins(labels, values[0]).items():
         if doubt and (row := rows[place] + 1) not in draft.choices.rows:
             draft.ask(f"Row {row} {doubt}", *draft.row_offers(row)[:: 1 if likely else -1], row=row)
@@ -46,30 +43,30 @@ def _margins(labels: list[str], lines: Matrix) -> dict[int, tuple[str, bool]]:
     edges = [place for place in range(count) if not _EDGE <= place < count - _EDGE]
     end = min((place for place in labeled if 2 * place >= count and place in edges), default=count)
     found: dict[int, tuple[str, bool]] = {}
+    rated, finer = ~np.isnan(lines), np.count_nonzero(np.floor(2 * lines) < 2 * lines, axis=1)
+    filled = np.where(rated, lines, 0)
     for place in sorted({*labeled, *edges}, key=lambda place: (place not in labeled, -place)):
-        line, label = lines[place], labels[place].casefold()
-        others = np.delete(lines[:end], [each for each in {place, *labeled, *found} if each < end], axis=0)
-        fine, others_fine = np.count_nonzero(line % 0.5 > 0), np.any(others % 0.5 > 0)
-        with warnings.catch_warnings(action="ignore"):  # A movie that nobody rated has no mean.
-            mean, counts = np.nanmean(others, axis=0), np.sum(~np.isnan(others), axis=0)
-        extreme = {"max": np.fmax, "min": np.fmin}.get(label) if len(others) > 2 else None
-        outermost = len(others) > 1 and len(line) > 2 and (place == 0 or place + len(found) >= count - 1)
+        line, label, fine = lines[place], labels[place].casefold(), finer[place]
+        others = np.arange(count) < end
+        others[[place, *labeled, *found]] = False
+        counts, sums, size = rated[others].sum(axis=0).astype(float), others @ filled, others.sum()
+        mean, others_fine = sums / np.where(counts, counts, np.nan), finer[others].any()
+        extreme = {"max": np.fmax, "min": np.fmin}.get(label) if size > 2 else None
+        outermost = size > 1 and len(line) > 2 and (place == 0 or place + len(found) >= count - 1)
         if place in labeled:
-            agrees = kind(label) == "summary" or fine or np.isnan(line).all() or _near(line, mean, 0.5)
+            agrees = kind(label) == "summary" or fine or not rated[place].any() or _near(line, mean, 0.5)
             found[place] = ("", True) if agrees else ("is labeled like a margin, but its values are not.", False)
-        elif extreme and _near(line, extreme.reduce(others), 0) and (labeled or place + 2 >= count):
+        elif extreme and _near(line, extreme.reduce(lines[others]), 0) and (labeled or place + 2 >= count):
             found[place] = "" if labeled else "could be a person, or the extremes of the ratings.", True
         elif extreme and outermost and np.ptp(line) == 0:
             found[place] = "could be a person, or an end of the scale.", True
-        elif place > end and not np.isnan(line).all():
+        elif place > end and rated[place].any():
             found[place] = "comes after a margin, so it may sum up the ratings too.", bool(fine)
         elif outermost and _near(line, mean, 0.05 if label else 0.5) and (fine or (not label and any(labels))):
             found[place] = "has the averages of the others, so it may not hold ratings.", not others_fine
-        elif (
-            outermost and others.size > 11 and any(_near(line, each, 0) for each in (counts, np.nansum(others, axis=0)))
-        ):
+        elif outermost and size * len(line) > 11 and (_near(line, counts, 0) or _near(line, sums, 0)):
             found[place] = "has the counts or sums of the others, so it may not hold ratings.", True
-        elif 2 * fine > np.sum(~np.isnan(line)) > 2 and len(others) > 2 and not others_fine:
+        elif 2 * fine > rated[place].sum() > 2 and size > 2 and not others_fine:
             found[place] = "has finer values than the rest, so they may not be ratings.", True
     return dict(sorted(found.items()))
 

@@ -10,6 +10,8 @@ from webapp.files.guess.draft import Content, Draft
 from webapp.files.words import is_family_name, is_id, without_question
 from webapp.model.ratings import Index
 
+_DITTOS = ("-", '"', "〃", "″")
+
 
 @dataclass(frozen=True, eq=False)
 class Names:
@@ -50,7 +52,7 @@ def of_lines(draft: Draft, columns: list[Content], lone_name: str) -> Names:
     rows = draft.body[firsts]
     labels = _joined(draft, ids, rows)
     names = _joined(draft, [column for column in columns if column not in ids], rows)
-    names = [name or label for name, label in zip(names, labels, strict=True)]
+    names = ["" if name in _DITTOS else name or label for name, label in zip(names, labels, strict=True)]
     # A name typed twice may differ in case. An id that does so is another id.
     typed = [name if any(map(str.isdigit, name)) and " " not in name else folded(name) for name in names]
     identities = list(zip(labels, typed, strict=True))

@@ -6,9 +6,9 @@ import numpy as np
 
 from webapp.files.cells import is_small, is_time, means_blank, number_in, stated_scale
 from webapp.files.guess.draft import Draft
-from webapp.files.words import kind, look_like
+from webapp.files.words import kind, look_like, rung
 
-_LOOK_AHEAD = 40
+_LOOK_AHEAD, _LOOK_ACROSS = 40, 500
 _MOST_SEARCHED = 2000  # rows. Nobody stacks tables by hand in a longer sheet.
 _COMMENT = re.compile(r"# |#\D+:|%|//|sep=")
 
@@ -76,7 +76,8 @@ def _heads_too(above: list[str], row: list[str], below: list[list[str]]) -> bool
     if kind(row[0]) in ("user", "movie") and len(set(above[1:])) == 1:
         return True  # pandas writes the values' name over every title.
     nameless = kind(row[0]) or row[0] in ("", above[0])
-    return _describes(row) or (bool(nameless) and not any(map(is_small, row)) and all(_heads(row, below)))
+    rates = any(map(is_small, row)) or sum(map(bool, map(rung, row))) > 1
+    return _describes(row) or (bool(nameless) and not rates and all(_heads(row, below)))
 
 
 def _is_title(rows: list[list[str]]) -> bool:
@@ -98,12 +99,12 @@ def _is_title(rows: list[list[str]]) -> bool:
 
 def _heads(row: list[str], below: list[list[str]]) -> tuple[bool, bool]:
     """Say whether a row holds headings, and whether that is sure. A heading is unlike the cells below it."""
-    columns = [[other[place] for other in below if other[place] and other != row] for place in range(len(row))]
-    corner, *rest = row
     lead = next(place for place, cell in enumerate(row) if cell)
+    corner, *rest = shown = row[: lead + _LOOK_ACROSS]
+    columns = [[other[place] for other in below if other[place] and other != row] for place in range(len(shown))]
     if kind(row[lead]) and kind(row[lead]) != "other" and row[lead] not in columns[lead]:
         return True, True
-    numbers = [number[0] for cell in row if (number := number_in(cell))]
+    numbers = [number[0] for cell in shown if (number := number_in(cell))]
     if len(numbers) >= len(rest) > 1 and all(rest) and len(set(numbers)) == len(numbers):
         counted = numbers == [numbers[0] + step for step in range(len(numbers))] and numbers[0] in (0, 1)
         if not corner and len(set(columns[0])) == len(below):
@@ -112,7 +113,7 @@ def _heads(row: list[str], below: list[list[str]]) -> tuple[bool, bool]:
         if counted and (over_ids or len(rest) > 2):
             return True, bool(over_ids) or len(numbers) > 4
     like = unlike = 0
-    for cell, column in zip(row, columns, strict=True):
+    for cell, column in zip(shown, columns, strict=True):
         small, numeric = sum(map(is_small, column)), sum(bool(number_in(each)) for each in column)
         if number_in(cell):
             like += is_small(cell) or 2 * small < numeric
@@ -138,7 +139,7 @@ def drop_asides(draft: Draft) -> None:
     last: list[int] = draft.body[-_LOOK_AHEAD:].tolist()
     for index in reversed(last[1:]):
         cells = [cell for cell in sheet.row(index) if cell]
-        if len(cells) > 2 or any(map(is_small, cells)):
+        if np.ptp(np.flatnonzero(sheet.codes[index])) > 1 or any(map(is_small, cells)):
             break
         # A name with no ratings is a user who rated nothing. A note stands apart, or reads like a sentence.
         sentence = re.search(r"^[*#(]|:( |$)| = |(\S+ ){4}", cells[0]) and not look_like(cells[:1])
@@ -152,7 +153,6 @@ def _ask_about_second_table(draft: Draft) -> None:
         return
     cells = draft.sheet.codes[draft.body, :50]
     rated = ~np.isnan(draft.sheet.numbers(cells))
-    widths = np.count_nonzero(cells, axis=1)
     numeric = 2 * rated.sum(axis=0) > np.count_nonzero(cells, axis=0)
     has_ratings, gaps = rated[:, numeric].any(axis=1), np.diff(draft.body) > 1
     numeric[0] = False  # A second table's corner says nothing.
@@ -170,7 +170,8 @@ def _ask_about_second_table(draft: Draft) -> None:
         texts = [cell for cell in draft.sheet.text(cells[resumes - 1][numeric]) if not means_blank(cell)]
         headed = resumes > start and len(set(texts)) == len(texts) > 1
         # A legend is narrow, and its lines are not labeled as figures about the ratings.
-        narrow = widths[start:].max() < 3 < widths[:start].max() and not kind(draft.sheet.words[cells[resumes, 0]])
+        narrow = cells[start:].any(axis=0).sum() < 3 < cells.shape[1] and not cells[start:, 3:].any()
+        narrow &= not kind(draft.sheet.words[cells[resumes, 0]])
         if same_names or (narrow and gaps[start - 1]) or (headed and (gaps[start - 1] or resumes > start + 1)):
             first_rated = rows[resumes - start]
             before = range(1, row) if headed else range(draft.body[0] + 1, first_rated)
@@ -180,7 +181,7 @@ def _ask_about_second_table(draft: Draft) -> None:
                 draft.offer("Read only the first", rows=dict.fromkeys(range(row, rows[-1] + 1), False)),
                 draft.offer("Read only the second", rows=dict.fromkeys(before, False), header=header),
             ]
-            if set(texts) <= set(draft.headings):  # Under other headings, the rows cannot be joined.
+            if not headed or set(texts) <= set(draft.headings):  # Under other headings, the rows cannot be joined.
                 goes_on = not (same_names or narrow) and draft.sheet.words[cells[resumes, 0]] not in texts
                 offers.insert(0 if goes_on else 2, draft.offer("Read both as one", rows=between | {first_rated: True}))
             draft.ask(f"It looks as if a second table starts in row {row}.", *offers, row=row)

@@ -88,7 +88,7 @@ def likely_value(answer: str) -> float | None:
 
 def _ask_about_words(draft: Draft, bad: Mask, words: list[str]) -> None:
     row, column, text, start = _cell(draft, *divmod(int(bad.argmax()), bad.shape[1]))
-    cause = f"{start}, which is not a number."
+    cause, columns = f"{start}, which is not a number.", draft.having("rating")
     if (count := np.count_nonzero(bad)) > 1:
         others = f", which say {listed([*map(quoted, words)], most=8)}" * (len(words) > 1)
         cause += f" It is the first of {count:,} such cells{others}."
@@ -99,12 +99,13 @@ def _ask_about_words(draft: Draft, bad: Mask, words: list[str]) -> None:
     likely = {word: value for word in words[:_MOST_ANSWERS] if (value := likely_value(word)) is not None}
     told = listed([f"{quoted(word)} as {written(value)}" for word, value in likely.items()], most=10) if likely else ""
     answers = [draft.offer(f"Read {told}", values=likely)] * bool(likely)
+    blank, leave = draft.offer(f"{quoted(text)} means not rated", blanks=(text,)), draft.column_offers(column)[0]
+    in_grid = draft.shape == "grid"
+    if in_grid and column.texts + column.times > max(column.numbers, 1) and any(each.numbers for each in columns):
+        answers += [leave, blank]
     # A whole scale in words must not be answered away, one word at a time.
-    if len(words) < 3 or 2 * count < np.count_nonzero(draft.cells(draft.having("rating"))):
-        blank = [draft.offer(f"{quoted(text)} means not rated", blanks=(text,))]
-        places = [*draft.row_offers(row)[:1], *draft.column_offers(column)[: draft.shape == "grid"]]
-        in_one_column = len(words) > 2 and np.count_nonzero(bad.any(axis=0)) == 1
-        answers += places[::-1] + blank if in_one_column else blank + places
+    elif len(words) < 3 or 2 * count < np.count_nonzero(draft.cells(columns)):
+        answers += [blank, draft.row_offers(row)[0], *[leave] * in_grid]
     draft.ask(cause, *answers, row=row, word=text)
 
 
@@ -159,7 +160,8 @@ def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -
     row, column, text, start = _cell(draft, entries.rows[first], entries.columns[first])
     cause, answers = f"{start}, {problem}.", []
     # What lies wholly in one column or row is likelier another question or a margin than a code.
-    if count > 1 and np.ptp(entries.columns[odd]) == 0 and entries.columns.any():
+    alone = count > 1 and (np.ptp(entries.columns[odd]) == 0 or not column.has_small)
+    if (alone or set(column.values) == {0, 1}) and odd.sum() < odd.size / 2 and entries.columns.any():
         answers.append(draft.column_offers(column)[0])
     elif np.ptp(entries.rows[odd]) == 0:
         answers.append(draft.row_offers(row)[0])
@@ -167,7 +169,7 @@ def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -
     for code in codes if len(codes) < 3 else codes[np.isin(codes, (-1, 99, 999))]:
         mark = text if code == entries.values[first] and text in draft.choices.values else written(code)
         blank = draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))
-        answers.insert(len(answers) if len(codes) > 1 and count > 2 else 0, blank)
+        answers.insert(len(answers) if count > 2 and (len(codes) > 1 or max(column.values) == 1) else 0, blank)
     if len(codes) < 3:
         cause += " It may be a code for not rated, a typo or a rating."
     if scale := _holding(entries.values):
