@@ -26,6 +26,12 @@ on("htmx:config:request", ({ detail: { ctx } }) => {
   for (const input of ctx.sourceElement.querySelectorAll("input[type=file]")) input.value = "";
 });
 
+// After a request that got no answer, the preview's controls may show a choice that the server does not have.
+on("htmx:after:request", ({ detail: { ctx } }) => {
+  const form = ctx.sourceElement.closest("#preview");
+  if (form && ctx.sourceElement.id !== "import-save" && ctx.response.status === 204) form.elements.missed.value = "yes";
+});
+
 on("import", ({ detail }) => importFiles([new File([detail], "Pasted ratings.txt")]));
 
 delegate("submit", "form[data-import]", (form, event) => {

@@ -155,6 +155,20 @@ def test_pasted_text_and_a_typed_name_outlast_a_question(page, audit):
     expect(rating(page, 0, 1)).to_have_text("4")
 
 
+def test_a_change_that_never_reached_the_server_is_not_imported_as_if_it_had(page):
+    drop(page, {"class.csv": b"user,Up,Heat\nAda,5,4\nBela,3,1\n"})
+    page.route("**/imports/*", lambda route: route.abort(), times=1)
+    page.get_by_label("Keep row 3").uncheck()
+    expect(page.locator("#dialog-problem")).to_contain_text("not answering")
+    page.click("#import-save")
+    expect(page.locator("#import-missed")).to_be_visible()
+    expect(page.get_by_label("Keep row 3")).to_be_checked()
+    page.get_by_label("Keep row 3").uncheck()
+    expect(page.locator("#understood")).to_contain_text("1 user,")
+    page.click("#import-save")
+    expect(page.locator("#open-tables")).to_have_text("class")
+
+
 def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit):
     ratings, archive = generate(300, 900, 15_000, seed=3), io.BytesIO()
     lines = zip(ratings.users, ratings.movies, ratings.values, ratings.test, strict=True)

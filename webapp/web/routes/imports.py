@@ -39,14 +39,17 @@ def upload() -> str:
 
 @blueprint.post("/imports/<token>")
 def preview(token: str) -> str:
+    missed = bool(request.form.get("missed")) and not _upload(token).problem  # A refusal was seen, not missed.
     _upload(token).change(request.form)
-    return _preview(token, _upload(token))
+    return _preview(token, _upload(token), missed)
 
 
 @blueprint.post("/imports/<token>/save")
-def save(token: str) -> Response:
+def save(token: str) -> Response | str:
     if problem := _upload(token).problem:
         raise InputError(problem)
+    if request.form.get("missed"):
+        return _preview(token, _upload(token), missed=True)
     table, notice = prepared(_upload(token).reading)
     name = request.form.get("name", "").strip() or table.name
     check_name(name)
@@ -94,8 +97,14 @@ def _upload(token: str) -> Upload:
     raise InputError("This preview has expired. Choose the file again.")
 
 
-def _preview(token: str, upload: Upload) -> str:
+def _preview(token: str, upload: Upload, missed: bool = False) -> str:
     notice = prepared(upload.reading)[1] if upload.reading.table else ""
     return render_template(
-        "dialogs/preview.html", token=token, upload=upload, notice=notice, encodings=ENCODINGS, f=Numbers()
+        "dialogs/preview.html",
+        token=token,
+        upload=upload,
+        notice=notice,
+        missed=missed,
+        encodings=ENCODINGS,
+        f=Numbers(),
     )
