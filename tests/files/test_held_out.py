@@ -27,6 +27,11 @@ def test_the_tables_names_settle_which_column_is_the_user_and_how_the_file_is_en
     assert grid_of(with_test_file(table_of(TRAINING.replace("Ada", "Иван")), source)) == ["5 4*", "3 2"]
 
 
+def test_the_tables_names_settle_which_way_round_a_grid_lies():
+    training = "user,Big,Heat,Jaws\nAino,5,,\nEero,3,2,1\n"
+    assert grid_of(with_test(training, ",Heat,Jaws\nAino,4,3\n")) == ["5 4* 3*", "3 2 1"]
+
+
 def test_new_names_go_at_the_end_and_are_reported():
     notes = []
     table = with_test(TRAINING, "Chidi,Up,1\nAda,Coco,2\nBela,Heat,2", note=notes.append)

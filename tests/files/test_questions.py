@@ -133,6 +133,7 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             ["5 4*", "3 -"],
         ),
         (CLEAN + "\nDara,,,good\n", "Row 6", "--value good=4", [*GRID, "- - 4"]),
+        ("user,movie,rating\nAda,Up,5\nBela,Up,3\nAverage,Up,4\n", "may sum up", "--ignore-row 4", ["5", "3"]),
         (CLEAN + "\nAwful,1\nGreat,5\n", "a second table", "--ignore-row 6-7", GRID),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),
@@ -160,6 +161,14 @@ def test_votes_counted_by_their_stars_are_not_taken_for_users():
 def test_a_column_whose_heading_and_values_are_both_unlike_a_movies_needs_no_question():
     text = "Name,Q [Up],Q [Big],Dorm,Seat,Agreed\nAda,5,4,North,31,1\nBela,3,1,South,12,0\n"
     assert grid_of(table_of(text)) == ["5 4", "3 1"]
+
+
+def test_likes_are_first_offered_their_own_scale_and_not_the_loss_of_every_zero():
+    assert question_of("user,movie,rating\nAda,Up,1\nAda,Big,0\nBela,Up,0\n").answers[0].flag == "--scale 0:1"
+
+
+def test_groups_that_rate_together_keep_their_names():
+    assert table_of("Group,Up,Big\nOwls,5,4\nFoxes,3,1\n").users == ("Owls", "Foxes")
 
 
 def test_a_person_who_answered_twice_is_mentioned():

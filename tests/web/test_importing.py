@@ -76,11 +76,11 @@ def test_a_control_that_the_preview_lacks_changes_nothing(instructor, control):
 
 
 def test_the_encoding_is_shown_and_can_be_replaced(instructor):
-    preview = Preview(instructor, {"class.csv": "user,Up,Heat\nJiří,5,4\nBela,3,1\n".encode("cp1250")})
+    preview = Preview(instructor, {"class.csv": "user,Up,Heat\nBańa,5,4\nBela,3,1\n".encode("cp1250")})
     assert "Western European (cp1252)" in preview.says()
     preview.change("encoding", "cp1250")
     preview.save()
-    assert "Jiří,5,4" in instructor.csv()
+    assert "Bańa,5,4" in instructor.csv()
 
 
 def test_the_preview_says_what_an_export_does_not_bring_back(instructor):

@@ -25,6 +25,7 @@ __all__ = ["Choices", "Reading", "Source", "open_source", "open_sources", "read"
 
 NO_CHOICES = Choices()
 _PREDICTIONS = ["user", "movie", "rating", "set", "mean"]
+_WHICH_ENCODING = "The file does not say how its letters are encoded. Which of these reads right?"
 _NOT_THE_TABLE = (
     "These are exported predictions, which lack the table's method, its scale, the order of its movies and any user "
     "or movie with no rating. Scores may differ, since ties go by that order. A table file keeps everything."
@@ -39,15 +40,9 @@ def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
         source = source.reopen(choices.encoding)
     draft = guess(source.sheets, choices)
     if source.rivals:
-        different = {sample: name for name, sample in reversed([*source.rivals.items()])}
-        offers = [
-            draft.offer(f"{ENCODINGS[name]}, as in {quoted(sample)}", encoding=name)
-            for name, sample in source.rivals.items()
-            if different[sample] == name
-        ]
-        draft.questions.insert(
-            0, Question("The file does not say how its letters are encoded. Which of these reads right?", tuple(offers))
-        )
+        labels = {name: f"{ENCODINGS[name]}, as in {quoted(sample)}" for name, sample in source.rivals.items()}
+        offers = tuple(draft.offer(label, encoding=name) for name, label in labels.items())
+        draft.questions.insert(0, Question(_WHICH_ENCODING, offers))
     sheets = tuple(sheet.name for sheet in source.sheets if sheet.name)
     layout = replace(draft.layout(), encoding=source.encoding, sheets=sheets)
     table, ids, caveats = None, tuple[str, ...](), list[str]()

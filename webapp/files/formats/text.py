@@ -67,9 +67,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]
     rest, western = _WESTERN.subn("a", sample.decode("cp1252", "replace"))
     sure: list[str] = [name for name in ("utf-8", "utf-16") if name in fitting]
     sure += ["cp1252"] * ("cp1252" in fitting and 4 * len(_DOUBTFUL.findall(rest)) <= western)
-    words = {name: _FOREIGN.findall(sample.decode(name, "ignore")) for name in ([] if sure else fitting)}
-    rivals = sorted(words, key=lambda name: sum(map(_unlike_a_word, words[name][:50])) / (len(words[name][:50]) or 1))
-    chosen = encoding or next(iter(sure + rivals), "utf-8")
+    rivals = {} if sure else _rivals(sample, fitting)
+    chosen = encoding or next(chain(sure, rivals), "utf-8")
     try:
         text = data.decode(chosen).lstrip("\ufeff")
     except LookupError:
@@ -79,7 +78,16 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]
     if "\0" in text:
         what = encoding or "a usual encoding"
         raise InputError(f"The file is neither a workbook nor text in {what}. Save it as xlsx or as CSV UTF-8.")
-    return chosen, text, {name: ", ".join([*dict.fromkeys(words[name])][:4]) for name in rivals}
+    return chosen, text, rivals
+
+
+def _rivals(sample: bytes, encodings: list[str]) -> dict[str, str]:
+    """Return some words in each encoding that reads them differently, the likeliest first."""
+    readings = {tuple(_FOREIGN.findall(sample.decode(name, "ignore"))[:200]): name for name in reversed(encodings)}
+    oddness = {words: sum(map(_unlike_a_word, words)) / (len(words) or 1) for words in readings}
+    ranked = sorted(readings, key=lambda words: (oddness[words], encodings.index(readings[words])))
+    likely = ranked[: max(4, sum(odd < 1 for odd in oddness.values()))]
+    return {readings[words]: ", ".join([*dict.fromkeys(words)][:4]) for words in likely}
 
 
 def _unlike_a_word(word: str) -> bool:

@@ -46,9 +46,10 @@ def _find_names(draft: Draft) -> None:
     texts = [each for each in rest if each.number < start and each.texts and each.kind in ("", "rating")]
     texts = [each for each in texts if not each.numeric and (each.filled < 3 or 2 * each.distinct > each.filled)]
     texts.sort(key=lambda column: column.filled == 1)  # A lone word labels the side of the table.
+    groups = [each for each in columns[:1] if each.kind == "other" and each.texts == each.distinct == len(each.codes)]
     named = [column for column in headed if not is_id(column.heading)]
     named = [column for column in named if column.kind == named[0].kind]
-    for group in (named, *([column] for column in texts + headed + ids)):
+    for group in (named, *([column] for column in texts + headed + ids + groups)):
         # A column with one value throughout names nobody.
         names_anyone = any(each.distinct > 1 or each.filled < (2 if is_id(each.heading) else 3) for each in group)
         if names_anyone and not draft.having("name"):

@@ -6,10 +6,11 @@ import numpy as np
 
 from webapp.files.cells import quoted
 from webapp.files.guess.draft import Content, Draft
+from webapp.files.guess.margins import is_margin
 from webapp.files.guess.names import folded
 from webapp.files.guess.structure import UNFIT, Fit, Structure, marks_sets
 from webapp.files.layout import Answer
-from webapp.files.words import is_id, kind, look_like, seem_swapped
+from webapp.files.words import is_id, look_like, seem_swapped
 
 _TEST = re.compile(r"(?i)^(is|in)?[ _]?(test|held.?out|holdout)([ _]?set)?\??$")
 
@@ -97,12 +98,9 @@ def _ways_round(found: Structure, fit: Fit) -> list[Fit]:
     if said or not fit.user or not fit.movie or found.draft.choices.transpose is not None:
         return [fit]
     users, movies = fit.user[0].words, fit.movie[0].words
-    clues = look_like(users), look_like(movies)
-    if not found.user and any(clues) and clues[0] != clues[1]:
-        return [turned if clues[0] == "movie" or clues[1] == "user" else fit]
-    if clues[0] == "movie" or seem_swapped(users, movies, fit.user[0].kind):
+    if look_like(users) == "movie" or look_like(movies) == "user" or seem_swapped(users, movies, fit.user[0].kind):
         return [turned, fit]
-    plain = found.user or (not found.draft.header and len(found.with_ids(fit).roles) == 3)
+    plain = found.user or look_like(movies) or (not found.draft.header and len(found.with_ids(fit).roles) == 3)
     return [fit] if plain else [fit, turned]
 
 
@@ -117,10 +115,17 @@ def _offer(found: Structure, fit: Fit) -> Answer:
 
 
 def _drop_totals(draft: Draft, fit: Fit) -> None:
-    """A line of totals says so, and has no user or no movie."""
+    """A line of totals says so, and has no user or no movie. When it has both, ask."""
     lacking = np.any([~draft.cells(list(key)).any(axis=1) for key in (fit.user, fit.movie) if key], axis=0)
     labels = {index: next(filter(None, draft.sheet.row(index))) for index in draft.body[lacking][:100].tolist()}
-    draft.leave_out([index for index in labels if kind(labels[index]) in ("average", "summary")], "it sums up others")
+    draft.leave_out([index for index in labels if is_margin(labels[index])], "it sums up others")
+    for column in fit.user + fit.movie:
+        for word in filter(is_margin, column.words):
+            lines = draft.body[draft.cells([column])[:, 0] == draft.sheet.words.index(word)] + 1
+            if rows := [row for row in lines.tolist() if row not in draft.choices.rows]:
+                leave = draft.offer("Leave those lines out", rows=dict.fromkeys(rows, False))
+                keep = draft.offer("It is a name", rows=dict.fromkeys(rows, True))
+                draft.ask(f"The lines of {quoted(word)} may sum up the others.", leave, keep, row=rows[0])
 
 
 def _ask_about_merging(draft: Draft, fit: Fit) -> None:

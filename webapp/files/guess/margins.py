@@ -49,7 +49,7 @@ def _margins(labels: list[str], lines: Matrix) -> dict[int, tuple[str, bool]]:
         line, label, fine = lines[place], labels[place].casefold(), finer[place]
         others = np.arange(count) < end
         others[[place, *labeled, *found]] = False
-        counts, sums, size = rated[others].sum(axis=0).astype(float), others @ filled, others.sum()
+        counts, sums, size = np.count_nonzero(rated[others], axis=0) * 1.0, filled[others].sum(axis=0), others.sum()
         mean, others_fine = sums / np.where(counts, counts, np.nan), finer[others].any()
         extreme = {"max": np.fmax, "min": np.fmin}.get(label) if size > 2 else None
         outermost = size > 1 and len(line) > 2 and (place == 0 or place + len(found) >= count - 1)

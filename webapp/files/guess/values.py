@@ -149,8 +149,8 @@ def _step(values: Vector) -> float:
 def _holding(values: Vector) -> Scale | None:
     """Return a round scale to offer for some values."""
     least, most = float(values.min()), float(values.max())
-    high = next((high for high in (5, 7, 10, 20, 100) if most <= high), math.ceil(most))
-    low = 1 if least >= 1 and high <= 10 else min(0, math.floor(least))
+    high = next((high for high in (1, 5, 7, 10, 20, 100) if most <= high), math.ceil(most))
+    low = 1 if least >= 1 and 1 < high <= 10 else min(0, math.floor(least))
     high = math.ceil(most) if least < 0 < most else high
     return Scale(low, high, _step(values)) if max(-low, high) <= LARGEST else None
 
@@ -173,5 +173,8 @@ def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -
     if len(codes) < 3:
         cause += " It may be a code for not rated, a typo or a rating."
     if scale := _holding(entries.values):
-        answers.append(draft.offer(f"The scale is {scale}", scale=scale))
+        # A code for blank comes with a usual scale, which reaches at least 4.
+        answers.insert(
+            len(answers) if entries.values.max() > 3 else 0, draft.offer(f"The scale is {scale}", scale=scale)
+        )
     draft.ask(cause, *answers, row=row)
