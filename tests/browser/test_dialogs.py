@@ -88,7 +88,7 @@ def test_a_slow_button_on_the_page_leaves_a_later_dialog_open_and_closes_its_own
     reveal.release()
     expect(page.get_by_role("link", name="Table file")).to_be_visible()
     page.keyboard.press("Escape")
-    end = Held(page, "**/guess/end*")
+    end = Held(page, "**/ask/end*")
     page.get_by_role("button", name="End the guess").click()
     expect(page.locator("#dialog-title")).to_have_text("Working…")
     end.release()
