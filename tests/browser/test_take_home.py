@@ -83,9 +83,10 @@ def page(shared):
 
 
 def needs_only_a_page(test):
-    """The others open a server's own addresses."""
+    """The others open a server's own addresses, or hold its replies back."""
     fixtures = set(inspect.signature(test).parameters)
-    return not fixtures & {"server", "visit", "instructor", "phone"} and ".goto(" not in inspect.getsource(test)
+    addresses = re.search(r"\.(goto|route)\(", inspect.getsource(test))
+    return not (addresses or fixtures & {"server", "visit", "instructor", "phone"})
 
 
 globals().update(

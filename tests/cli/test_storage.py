@@ -73,7 +73,9 @@ def test_a_full_disk_is_named_and_the_classs_table_can_still_be_read_and_exporte
     assert refused.status_code == 507 and "Free some space" in refused.text
     assert cell(instructor.get(lecture), 0, 0).startswith("5,")
     assert instructor.csv().endswith("Otter,4,\n") and "Heat" in instructor.get(predictor="mean")
-    assert "Heat" in student.get("/class/follow") and "Heat" in student.get("/class/rate")
+    assert "Heat" in student.get("/class/follow")
+    own = student.http.get("/class/rate").text  # gray for as long as the rating waits
+    assert "Heat" in own and "removed" not in own
 
     process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
     assert cell(instructor.http.post(lecture, data=edit).text, 0, 0).startswith("2,")

@@ -171,7 +171,7 @@ class Rate(Activity[State]):
             why=why,
             explained=request.args.get("movie", None, int) if why else None,
             own_name="" if row is None else scene.name("user", row),
-            removed=user is not None and row is None,
+            removed=user is not None and user < document.users.next_id and row is None,
             waiting=bool(waiting),
             open=state.open,
             frame=replace(
