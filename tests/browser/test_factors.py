@@ -6,9 +6,11 @@ from playwright.sync_api import expect
 from tests import awkward
 from tests.browser.driving import PHONE, settle
 from tests.browser.test_explore import LAPTOP, OVERFLOWING
-from tests.browser.test_lesson import MISFITS, PROJECTORS, RESIZED
+from tests.browser.test_lesson import MISFITS, PROJECTORS
 from webapp.files.export import table_file
 from webapp.page.predictors.factors.slides import LESSON
+
+RESIZED = "() => new Promise(requestAnimationFrame)"  # by then the page has heard of its new size
 
 
 def drawn(page):
