@@ -24,7 +24,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     server = Server(Path(folder, "data"))
     try:
         browser = playwright.chromium.launch(**launch_options())
-        page = browser.new_page(viewport={"width": 1440, "height": 1036})
+        page = browser.new_page(viewport={"width": 1366, "height": 657})
         page.goto(server.link)
         page.click("#cell-5-4")
         take(page, "workbench")
