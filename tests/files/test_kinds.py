@@ -122,6 +122,7 @@ UNNAMED = {
     "NumPy savetxt": grid("", "{0} {1} {2}", "nan"),
     "names but no headings": grid("", "{u},{0},{1},{2}"),
     "a pandas pivot": grid("userId,10,20,30", "{n},{0},{1},{2}"),
+    "a pivot in another language": grid("Katsoja,10,20,30", "{n},{0},{1},{2}"),
     "a bare pandas frame": grid(",0,1,2", "{n},{0},{1},{2}"),
     "an anonymous form": grid("Up,1917,Mean Girls", "{0},{1},{2}"),
     "a form with a row of units": grid("Timestamp,Up,1917,Mean Girls\n,-,-,-", "1/2/2026,{0},{1},{2}"),

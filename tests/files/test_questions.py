@@ -134,6 +134,7 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
         ),
         (CLEAN + "\nDara,,,good\n", "Row 6", "--value good=4", [*GRID, "- - 4"]),
         ("user,movie,rating\nAda,Up,5\nBela,Up,3\nAverage,Up,4\n", "may sum up", "--ignore-row 4", ["5", "3"]),
+        ("Film,Betyg\nUp,5\nBig,4\nUp,3\nBig,2\nUp,1\n", "lacks its users", "--shape grid", ["5 4 3 2 1"]),
         (CLEAN + "\nAwful,1\nGreat,5\n", "a second table", "--ignore-row 6-7", GRID),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),

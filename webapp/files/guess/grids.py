@@ -30,6 +30,14 @@ def read_grid(draft: Draft) -> None:
     _find_names(draft)
     _find_movies(draft)
     drop_margins(draft)
+    names = draft.having("name")
+    if (
+        len(draft.having("rating")) == len(names) == 1
+        and 2 * names[0].distinct < names[0].filled
+        and not draft.choices.shape
+    ):
+        cause = f"The names in {draft.column(names[0])} keep coming again, as in a list that lacks its users or movies."
+        draft.ask(cause, draft.offer("Each row counts separately", shape="grid"))
     if draft.choices.transpose is None:
         _find_direction(draft)
 

@@ -110,7 +110,7 @@ def _heads(row: list[str], below: list[list[str]]) -> tuple[bool, bool]:
         if not corner and len(set(columns[0])) == len(below):
             return True, numbers == sorted(numbers) or not all(map(is_small, rest + columns[0]))
         over_ids = columns[0] and not number_in(corner) and all(map(number_in, columns[0]))
-        if counted and (over_ids or len(rest) > 2):
+        if (counted and len(rest) > 2) or (over_ids and (counted or not all(map(is_small, rest)))):
             return True, bool(over_ids) or len(numbers) > 4
     like = unlike = 0
     for cell, column in zip(shown, columns, strict=True):
