@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from webapp.model.method import PRESETS
 from webapp.model.scale import Scale
 from webapp.model.table import Table
@@ -31,10 +29,7 @@ class Example:
     def is_unchanged(self, table: Table) -> bool:
         """Say whether a table still gives the book's figures. Its names do not matter."""
         own = self._table
-        return (table.scale, table.method, table.ratings.shape) == (own.scale, own.method, own.ratings.shape) and all(
-            np.array_equal(getattr(table.ratings, part), getattr(own.ratings, part))
-            for part in ("cells", "values", "test")
-        )
+        return (table.scale, table.method) == (own.scale, own.method) and table.ratings.same(own.ratings)
 
     @cached_property
     def _table(self) -> Table:

@@ -45,6 +45,11 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.values)
 
+    def same(self, other: Self) -> bool:
+        parts = ("values", "test", "users", "movies")
+        equal = (np.array_equal(getattr(self, part), getattr(other, part)) for part in parts)
+        return self.shape == other.shape and all(equal)
+
     def where(self, kept: Mask) -> Self:
         """Return only the entries that the mask keeps."""
         return type(self)(self.shape, self.users[kept], self.movies[kept], self.values[kept], self.test[kept])

@@ -6,7 +6,7 @@ is stored, so that nothing done to the table afterwards can change it.
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -60,12 +60,7 @@ class CoveredNumber:
 
     @cached_property
     def _table(self) -> Table:
-        """The table under the names that the slide gives its users and movies."""
-        scene = Scene.of(self.document.table)
-        users, movies = (
-            tuple(scene.name(axis, line) for line in range(len(scene.order(axis)))) for axis in ("user", "movie")
-        )
-        return replace(self.document.table, users=users, movies=movies)
+        return Scene.of(self.document.table).spoken_table
 
     def key(self, fit: Fit | None) -> Key:
         if key := _key(self.document, self.question, fit):
@@ -89,7 +84,8 @@ class CoveredNumber:
         return value
 
     def marks(self, scene: Scene, given: Given) -> list[Mark]:
-        key, verdict = self.key(scene.fit), _verdict(self.key(scene.fit), given["answer"])
+        key = self.key(scene.fit)
+        verdict = _verdict(key, given["answer"])
         answer, right = (
             wording.answer_text(self.document.table, self.question, each, 4) for each in (verdict.value, key.answer)
         )
@@ -114,7 +110,7 @@ class CoveredNumber:
         f = f.similarities(scene.method) if question.skill == "similarity" else f
         bars = [bar("right", key.answer, self._working(scene), [sum(v.right for v in each) for each in shown])]
         for named in common:
-            label = ", or ".join([named[0].label, *(each.label[0].lower() + each.label[1:] for each in named[1:])])
+            label = ", or ".join([named[0].label, *(each.clause for each in named[1:])])
             bars.append(bar("mistake", key.mistakes[named[0]], label, [each[named] for each in counts]))
         if any(others := [each.total() - sum(each[named] for named in common) for each in counts]):
             bars.append(bar("other", None, "", others))

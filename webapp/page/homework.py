@@ -139,9 +139,7 @@ class Version:
             # A system takes the first answer that matches, so the ranges must not overlap.
             room = min([key.tolerance, *(abs(value - other) / 2 for other in values if other != value)])
             verdict = key.mark(rounded(value))
-            label = "; or ".join(
-                mistake.label[0].lower() + mistake.label[1:] for mistake in verdict.mistakes[: wording.MOST_NAMED]
-            )
+            label = "; or ".join(mistake.clause for mistake in verdict.mistakes[: wording.MOST_NAMED])
             text = wording.answer_text(table, question, value)
             likely.append(Likely(value, room, text, label, wording.feedback(table, question, verdict)))
         also = sorted(value for value in set(map(rounded, key.accepted)) if abs(value - key.answer) > key.tolerance)

@@ -51,8 +51,8 @@ class CompareSlide(Slide):
     @property
     def setbacks(self) -> int:
         """In how many scored cells the last predictor is further off than the baseline."""
-        errors, scored = self.evaluation.errors, self.evaluation.ratings.test == (self.set == "test")
-        return int((abs(errors([*self.scores][-1])) - abs(errors("baseline")) >= TINY)[scored].sum())
+        errors = self.evaluation.errors
+        return int((abs(errors([*self.scores][-1])) - abs(errors("baseline")) >= TINY)[self.scored].sum())
 
 
 class RecommendSlide(CompareSlide):
@@ -74,20 +74,18 @@ class RecommendSlide(CompareSlide):
         return int(scene.rows.lines[np.minimum(blanks, 2)[scene.rows.lines].argmax()])
 
     @cached_property
-    def blanks(self) -> list[int]:
-        scene, movies = self.scene, np.arange(self.evaluation.ratings.shape[1])
+    def blanks(self) -> list[tuple[int, float]]:
+        """The user's unrated movies that are not being guessed, best first, with their unclipped predictions."""
+        scene = self.scene
+        movies, raw = self.evaluation.recommend(self.predictor, self.user)
         guessed = [movie for user, movie in scene.hidden if user == scene.identity("user", self.user)]
-        blank = (self.evaluation.ratings.find(self.user, movies) < 0) & ~np.isin(scene.document.movies.ids, guessed)
-        return list(movies[blank].tolist())
+        offered = ~np.isin(scene.document.movies.ids[movies], guessed)
+        return list(zip(movies[offered].tolist(), raw[offered].tolist(), strict=True))
 
     @cached_property
     def best(self) -> list[tuple[int, float, float]]:
         """The best movies, each with its prediction and what that was before clipping, by which they are ranked."""
-        users, movies = np.full(len(self.blanks), self.user), np.array(self.blanks, np.intp)
-        raw = self.fit.unclipped(self.predictor, users, movies)
-        top = np.argsort(-raw.round(9), kind="stable")[:RECOMMENDED]
-        shown = self.fit.predict(self.predictor, users[top], movies[top])
-        return list(zip(movies[top].tolist(), shown.tolist(), raw[top].tolist(), strict=True))
+        return [(movie, self.fit.clip(np.array([raw])).item(), raw) for movie, raw in self.blanks[:RECOMMENDED]]
 
     @property
     def tied(self) -> list[int]:

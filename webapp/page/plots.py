@@ -8,10 +8,9 @@ import numpy as np
 
 from webapp.model.evaluation import Evaluation, Scores
 from webapp.model.fit import Predictor
-from webapp.model.ratings import Mask
-from webapp.model.scores import VISIBLE
+from webapp.model.scores import loses
 from webapp.page.axis import NumberLine
-from webapp.page.scoring import Set, scored_set
+from webapp.page.scoring import Set, in_set, scored_set
 
 BINS = 21
 
@@ -68,8 +67,8 @@ class Splits:
 
 
 def error_spread(evaluation: Evaluation, predictor: Predictor) -> ErrorSpread:
-    which, kept = _scored(evaluation)
-    errors = evaluation.errors(predictor)[kept]
+    which = scored_set(evaluation)
+    errors = evaluation.errors(predictor)[in_set(evaluation, which)]
     reach = max(float(np.abs(errors).max()), 0.1)
     counts, edges = np.histogram(errors, BINS, (-reach, reach))
     bars = [Bar(*bar) for bar in zip(edges.tolist(), edges[1:].tolist(), counts.tolist(), strict=False)]
@@ -78,12 +77,9 @@ def error_spread(evaluation: Evaluation, predictor: Predictor) -> ErrorSpread:
 
 
 def predicted_against_rated(evaluation: Evaluation, predictor: Predictor) -> PredictedAgainstRated:
-    which, kept = _scored(evaluation)
-    ratings, predictions, scale = (
-        evaluation.ratings.values[kept],
-        evaluation.predictions[predictor][kept],
-        evaluation.scale,
-    )
+    which, scale = scored_set(evaluation), evaluation.scale
+    kept = in_set(evaluation, which)
+    ratings, predictions = evaluation.ratings.values[kept], evaluation.predictions[predictor][kept]
     marks = np.unique(ratings)
     if len(marks) > 11:
         marks = np.linspace(scale.low, scale.high, 11)
@@ -105,13 +101,13 @@ def curves(points: Sequence[tuple[float, Scores]], wanted: list[tuple[Predictor,
 
 def splits(runs: list[Scores]) -> Splits:
     series = _series(runs, [(predictor, "test") for predictor in runs[0]])
-    lead = np.subtract(series[1].values, series[2].values) if series else np.empty(0)
+    rivals = [(run["neighborhood"]["test"], run["baseline"]["test"]) for run in runs]
     return Splits(
         series,
         [float(np.mean(each.values)) for each in series],
         NumberLine.around(value for each in series for value in each.values),
-        int((lead >= VISIBLE).sum()),
-        int((lead <= -VISIBLE).sum()),
+        wins=sum(loses(baseline, neighborhood) for neighborhood, baseline in rivals),
+        losses=sum(loses(neighborhood, baseline) for neighborhood, baseline in rivals),
     )
 
 
@@ -122,8 +118,3 @@ def _series(runs: list[Scores], wanted: list[tuple[Predictor, Set]]) -> list[Ser
         for predictor, which in wanted
     ]
     return [each for each in series if len(each.values) == len(runs)]
-
-
-def _scored(evaluation: Evaluation) -> tuple[Set, Mask]:
-    which = scored_set(evaluation)
-    return which, evaluation.ratings.test == (which == "test")

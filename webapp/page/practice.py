@@ -52,13 +52,8 @@ class Practice:
             candidates = topic.questions(self.work) if topic.later else own
         if (goal := pick(self.work, candidates, place.seed - 1)) is None:
             raise InputError(f"This table has no {'test cell' if place.topic == 'rmse' else place.topic} to ask about.")
-        self.scene = scene = Scene.of(table)
-        users, movies = table.ratings.shape
-        self.named = replace(
-            table,
-            users=tuple(scene.name("user", line) for line in range(users)),
-            movies=tuple(scene.name("movie", line) for line in range(movies)),
-        )
+        self.scene = Scene.of(table)
+        self.named = self.scene.spoken_table
         self.plan = topic.plan(self.work, goal)
         fingerprint = "" if self._exercise else _fingerprint(table)
         self.restarted = bool(place.tried) and place.table not in ("", fingerprint)

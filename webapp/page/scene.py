@@ -17,7 +17,7 @@ from webapp.page.names import labels, spoken
 from webapp.page.numbers import Numbers
 from webapp.page.view import View, whole_number
 from webapp.page.window import Order
-from webapp.store.document import Axis, Document, Lines
+from webapp.store.document import AXES, Axis, Document, Lines
 
 Cell = tuple[int, int]
 
@@ -160,6 +160,12 @@ class Scene:
     def name(self, axis: Axis, line: int) -> str:
         """Return a label, for a sentence."""
         return spoken(axis, self.labels[axis][line])
+
+    @property
+    def spoken_table(self) -> Table:
+        """The table under the names that sentences give its users and movies."""
+        users, movies = (tuple(spoken(axis, label) for label in self.labels[axis]) for axis in AXES)
+        return replace(self.table, users=users, movies=movies)
 
     def cell_name(self, row: int, column: int) -> str:
         return f"{self.name('user', row)}, {self.name('movie', column)}"

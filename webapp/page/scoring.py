@@ -7,7 +7,7 @@ import numpy as np
 
 from webapp.model.evaluation import Evaluation
 from webapp.model.fit import Predictor
-from webapp.model.ratings import Index, Vector
+from webapp.model.ratings import Index, Mask, Vector
 from webapp.page.numbers import Numbers
 
 Set = Literal["test", "train"]
@@ -53,6 +53,10 @@ class WorkedMae:
     sizes: Numbers  # how to write the sizes
 
     @property
+    def unlisted(self) -> int:
+        return self.count - len(self.terms)
+
+    @property
     def addends(self) -> list[str]:
         return [self.sizes(value) for value in (*(abs(term.error) for term in self.terms), self.rest)]
 
@@ -72,13 +76,19 @@ def scored_set(evaluation: Evaluation) -> Set:
     return "test" if evaluation.ratings.test.any() else "train"
 
 
+def in_set(evaluation: Evaluation, which: Set) -> Mask:
+    """Say which entries of the ratings belong to a set."""
+    return evaluation.ratings.test if which == "test" else ~evaluation.ratings.test
+
+
 def worked_rmse(
-    evaluation: Evaluation, predictor: Predictor, which: Set, numbers: Numbers, most: int
+    evaluation: Evaluation, predictor: Predictor, which: Set, numbers: Numbers, most: int, chosen: Index | None = None
 ) -> WorkedRmse | None:
+    """List up to so many terms, unless the entries to list have been chosen."""
     ratings, root = evaluation.ratings, evaluation.rmse[predictor][which]
     if root is None:
         return None
-    entries = np.flatnonzero(ratings.test == (which == "test"))
+    entries = np.flatnonzero(in_set(evaluation, which))
     errors = evaluation.errors(predictor)
     squares = errors[entries] ** 2
     terms = [
@@ -90,7 +100,7 @@ def worked_rmse(
             errors[entry],
             errors[entry] ** 2,
         )
-        for entry in _listed(evaluation, entries, squares, most)
+        for entry in (_listed(evaluation, entries, squares, most) if chosen is None else chosen)
     ]
     total, listed = float(squares.sum()), [term.square for term in terms]
     written = numbers.fitting([*listed, total, root**2])

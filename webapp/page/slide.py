@@ -16,7 +16,7 @@ from webapp.page.names import spoken
 from webapp.page.prediction import Prediction
 from webapp.page.scene import Cell, Scene
 from webapp.page.scoreboard import verdict
-from webapp.page.scoring import Set, Term, WorkedRmse, scored_set, worked_rmse
+from webapp.page.scoring import Set, Term, WorkedRmse, in_set, scored_set, worked_rmse
 from webapp.page.telling_cell import telling_cell
 from webapp.practice.question import Question
 from webapp.store.document import Axis
@@ -58,6 +58,10 @@ class Slide:
     @cached_property
     def set(self) -> Set:
         return scored_set(self.evaluation)
+
+    @cached_property
+    def scored(self) -> Mask:
+        return in_set(self.evaluation, self.set)
 
     @cached_property
     def cell(self) -> Cell:
@@ -121,10 +125,6 @@ class RmseSlide(Slide):
         return 560 if max(self.longest) > 8 else 490
 
     @cached_property
-    def scored(self) -> Mask:
-        return np.asarray(self.evaluation.ratings.test == (self.set == "test"))
-
-    @cached_property
     def entry(self) -> int:
         """The scored rating to write out: the worked cell's, or else its user's first, or else the table's first.
 
@@ -145,18 +145,13 @@ class RmseSlide(Slide):
     def rmse(self) -> WorkedRmse:
         """List every scored cell if there is room, and otherwise the worked one and others that are in sight."""
         most, ratings = 5 if self.two_lines else 10, self.evaluation.ratings
-        worked = worked_rmse(self.evaluation, self.predictor, self.set, self.scene.numbers, most)
+        chosen = None
+        if self.scored.sum() > most:
+            entries = np.flatnonzero(self.in_sight(ratings.users, ratings.movies) & self.scored)
+            chosen = np.sort(entries[np.argsort(entries != self.entry, kind="stable")][: most - 1])
+        worked = worked_rmse(self.evaluation, self.predictor, self.set, self.scene.numbers, most, chosen)
         assert worked is not None
-        if not worked.unlisted:
-            return worked
-        entries = np.flatnonzero(self.in_sight(ratings.users, ratings.movies) & self.scored)
-        entries = np.sort(entries[np.argsort(entries != self.entry, kind="stable")][: most - 1])
-        values, predictions = ratings.values[entries], self.evaluation.predictions[self.predictor][entries]
-        errors = values - predictions
-        columns = ratings.users[entries], ratings.movies[entries], values, predictions, errors, errors**2
-        terms = [Term(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
-        squares = self.scene.numbers.fitting([*errors**2, worked.total, worked.mean])
-        return replace(worked, terms=terms, rest=worked.total - float(errors @ errors), squares=squares)
+        return worked
 
     @property
     def example(self) -> Term:

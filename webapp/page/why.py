@@ -31,6 +31,14 @@ class Average:
     ratings: Ratings
     shared_with: int | None
 
+    @property
+    def total(self) -> float:
+        return float(self.ratings.values.sum())
+
+    @property
+    def value(self) -> float:
+        return self.total / len(self.ratings)
+
 
 @dataclass(frozen=True)
 class Recommendations:

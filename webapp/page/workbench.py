@@ -24,6 +24,7 @@ from webapp.page.view import Panel
 from webapp.page.why import Why, explain
 
 WHOLE_HEATMAP = 15
+LISTED = 10  # rows of a score's working
 COMMON = ("why", "test", "train", "similarity", "compare", "plots")
 
 
@@ -100,18 +101,14 @@ class Workbench:
         assert self.scene.evaluation is not None
         return self.scene.evaluation
 
-    @property
-    def _most(self) -> int:
-        return 10
-
     def mae(self, which: Set) -> WorkedMae | None:
-        return worked_mae(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, self._most)
+        return worked_mae(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, LISTED)
 
     def rmse(self, which: Set) -> WorkedRmse | None:
-        return worked_rmse(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, self._most)
+        return worked_rmse(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, LISTED)
 
     def comparison(self) -> list[Contest]:
-        return comparison(self._evaluation, self._most)
+        return comparison(self._evaluation, LISTED)
 
     def heatmap(self) -> Heatmap:
         """A small table's whole map, which may scroll, or else as many squares as the panel has room for."""

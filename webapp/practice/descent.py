@@ -31,8 +31,16 @@ class Descent:
         return next((each for each in tried if each._is_clear), cls(rating, baseline, *STARTS[turn]))
 
     @property
+    def product(self) -> float:
+        return self.taste * self.trait
+
+    @property
     def miss(self) -> float:
-        return self.rating - self.baseline - self.taste * self.trait
+        return self.rating - self.baseline - self.product
+
+    @property
+    def prediction(self) -> float:
+        return self.rating - self.miss
 
     def moved(self, miss: float, step: float = STEP, penalty: float = PENALTY) -> dict[str, float]:
         """Return the new taste and trait, by the model's own loop.
@@ -41,7 +49,7 @@ class Descent:
         {'taste': 0.95, 'trait': 0.55}
         """
         tastes, traits, only = np.array([[self.taste]], float), np.array([[self.trait]], float), np.zeros(1, np.intp)
-        descend(only, only, np.array([miss + self.taste * self.trait]), tastes, traits, step, penalty)
+        descend(only, only, np.array([miss + self.product]), tastes, traits, step, penalty)
         return {"taste": tastes.item(), "trait": traits.item()}
 
     def with_new_taste(self, miss: float) -> float:

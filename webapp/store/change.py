@@ -14,13 +14,12 @@ from webapp.model.method import Method
 from webapp.model.ratings import Mask, Ratings
 from webapp.model.scale import Scale
 from webapp.model.table import Table
-from webapp.store.document import CELL, Axis, Cells, Document, Lines, Split
+from webapp.store.document import AXES, CELL, Axis, Cells, Document, Lines, Split
 
 # An identity's new name. An unknown identity adds a row or column, and None removes one.
 Names = Mapping[int, str | None]
 # The label chosen for an identity. An empty one gives way to the label that is made from the name.
 Labels = Mapping[tuple[Axis, int], str]
-AXES: tuple[Axis, ...] = ("user", "movie")
 
 
 @dataclass(frozen=True, eq=False)

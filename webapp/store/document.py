@@ -11,6 +11,7 @@ from webapp.model.ratings import Index, Ratings
 from webapp.model.table import Table
 
 Axis = Literal["user", "movie"]
+AXES: tuple[Axis, ...] = ("user", "movie")
 
 # One cell, by identity. A value of NaN means blank. These bytes are part of the storage format.
 CELL = np.dtype([("user", "<i4"), ("movie", "<i4"), ("value", "<f8"), ("test", "?")])

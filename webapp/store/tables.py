@@ -77,9 +77,6 @@ class Tables:
         query = "SELECT id, name, origin, size, deleted FROM tables WHERE owner = ? ORDER BY rowid"
         return [Listing(*row) for row in self._database.run(query, owner)]
 
-    def count_besides(self, owner: str) -> int:
-        return int(self._database.run("SELECT count(*) FROM tables WHERE owner != ?", owner)[0][0])
-
     def get(self, table_id: str) -> Document | None:
         # The file, not the cache, says what is current: a transaction may have failed.
         with self._database.lock:

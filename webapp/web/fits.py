@@ -6,11 +6,9 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-import numpy as np
 from cachetools import LRUCache
 
 from webapp.model.evaluation import evaluate
-from webapp.model.ratings import Ratings
 from webapp.model.unit import Watch, unwatched
 from webapp.page.scene import Result
 from webapp.store.document import Document
@@ -140,13 +138,8 @@ class Fits:
 
 def fitted(document: Document, last: Result | None, watch: Watch = unwatched) -> Result:
     inputs = ratings, scale, method = document.table.ratings, document.table.scale, document.table.method
-    if last and last.evaluation.scale == scale and _same(last.evaluation.ratings, ratings):
+    if last and last.evaluation.scale == scale and last.evaluation.ratings.same(ratings):
         # A plot's question names its method, so the plots hold for as long as the ratings do.
         return Result(document, last.evaluation.under(method, watch), last.evaluation.rmse, last.plots)
     evaluation = (last and last.evaluation.revised(*inputs)) or evaluate(*inputs, watch)
     return Result(document, evaluation, last.evaluation.rmse if last else None)
-
-
-def _same(old: Ratings, new: Ratings) -> bool:
-    parts = (old.values, new.values), (old.test, new.test), (old.users, new.users), (old.movies, new.movies)
-    return old.shape == new.shape and all(np.array_equal(*pair) for pair in parts)

@@ -17,10 +17,9 @@ from webapp.page.scene import Cell
 from webapp.page.slide import RmseSlide, Slide, Step
 from webapp.page.unit import Sources, Unit
 from webapp.practice.question import Question
-from webapp.store.document import Axis
+from webapp.store.document import AXES, Axis
 
 SLIDES = "predictors/baseline/lesson/"
-BOTH: tuple[Axis, ...] = ("user", "movie")
 
 
 def baseline_parts(p: Prediction, end: float) -> Iterator[Part]:
@@ -82,7 +81,7 @@ class BiasSlide(Slide):
 
     def face(self, shown: int) -> Face:
         bias = self.bias
-        earlier = BOTH[: BOTH.index(bias.axis)] if self.fit.method.baseline != "movie-mean" else ()
+        earlier = AXES[: AXES.index(bias.axis)] if self.fit.method.baseline != "movie-mean" else ()
         biases = (*earlier, bias.axis) if shown else earlier
         lit = dict.fromkeys(bias.cells, "")
         if bias.fitted:

@@ -28,6 +28,11 @@ class Mistake:
     under: Callable[[Method], bool] = lambda method: True
     by_hand: bool = True  # False for one that only a program would make
 
+    @property
+    def clause(self) -> str:
+        """Its label, for the middle of a sentence."""
+        return self.label[0].lower() + self.label[1:]
+
     def applies(self, method: Method) -> bool:
         """Say whether it is a mistake under this method, rather than the method's own rule."""
         differs = (method.applies(name) and getattr(method, name) != value for name, value in self.options.items())
