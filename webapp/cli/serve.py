@@ -74,7 +74,7 @@ def _serve(app: Flask, lab: Lab, options: argparse.Namespace, public_url: str, s
         if not options.share:
             room.update(table="", window="")
     if options.share:
-        room.share_from_start(resume)
+        room.following.share_from_start(resume)
 
     listener = Listener(Gateway(app, "instructor"), bound)
     with suppress(OSError):

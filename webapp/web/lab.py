@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from flask import current_app
 
 from webapp.examples import EXAMPLES
+from webapp.model.errors import InputError
 from webapp.model.limits import MAX_REFIT_RATINGS
 from webapp.page.scene import Result, Scene
 from webapp.page.view import View
@@ -95,6 +96,15 @@ class Lab:
         if result and not (result.document.users.same(users) and result.document.movies.same(movies)):
             result = None
         return replace(scene, result=result, progress=self._fits_of(document).progress(document, scene.hidden))
+
+    def current_scene(self, document: Document, view: View) -> Scene:
+        """Wait for a table's numbers, where stale ones would not do."""
+        scene = self.scene(document, view, wait=120)
+        if scene.covered:
+            raise InputError("The class is working a number out. Try again when the instructor has uncovered it.")
+        if scene.stale:
+            raise InputError("The table is still being computed. Try again in a moment.")
+        return scene
 
     def unfitted(self, document: Document, view: View) -> Scene:
         hidden = self.audience.hidden(document)

@@ -7,7 +7,6 @@ from typing import Any
 from flask import Response, abort, current_app, make_response, render_template, request
 from markupsafe import Markup
 
-from webapp.model.errors import InputError
 from webapp.page.scene import Scene
 from webapp.page.view import View
 from webapp.web.access import own_table, person
@@ -29,13 +28,8 @@ def patience() -> float | None:
 
 
 def current_scene() -> Scene:
-    """Wait for the numbers of the table that the route names, where stale ones would not do."""
-    scene = lab().scene(own_table(), view(), wait=120)
-    if scene.covered:
-        raise InputError("The class is working a number out. Try again when the instructor has uncovered it.")
-    if scene.stale:
-        raise InputError("The table is still being computed. Try again in a moment.")
-    return scene
+    """Wait for the numbers of the table that the route names."""
+    return lab().current_scene(own_table(), view())
 
 
 def receive_edits(store: Callable[[str, Edit], str | None], locked: bool = True) -> dict[str, str]:

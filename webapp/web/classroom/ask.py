@@ -1,6 +1,6 @@
 """Ask the room: the phones answer a question, and the reveal shows how the class did.
 
-The question is a covered number of the lesson or, as Guess, a few test ratings that are hidden meanwhile.
+The question is a covered number of the lesson or, from guess.py, a few test ratings that are hidden meanwhile.
 """
 
 import secrets
@@ -15,28 +15,26 @@ import numpy as np
 from flask import Blueprint, Response, request
 
 from webapp.model.errors import InputError
-from webapp.page.asking import CoveredNumber, HiddenRatings, Outcome, draw_fresh, namesakes, own_rmse
+from webapp.page.asking import CoveredNumber, HiddenRatings, Outcome, namesakes, own_rmse
 from webapp.page.grid import Face, grid
 from webapp.page.lesson import Lesson
 from webapp.page.render import render
 from webapp.page.scene import Scene
 from webapp.page.screen import Frame, Slot
-from webapp.page.view import View, whole_number
+from webapp.page.view import View
 from webapp.practice.question import Question
 from webapp.store.change import Change, among
 from webapp.store.document import Document, make_cells
 from webapp.store.results import Result
-from webapp.web.access import own_table
 from webapp.web.audience import CellIds
 from webapp.web.classroom.activity import SLIDE, Activity, Place, Tab
+from webapp.web.classroom.following import asked_view
 from webapp.web.classroom.names import friendly_name
 from webapp.web.classroom.rate import Rate
-from webapp.web.classroom.room import Classroom, asked_view, classroom
-from webapp.web.lab import INSTRUCTOR, lab
-from webapp.web.replies import current_scene, go_to, view
+from webapp.web.classroom.room import Classroom, classroom
+from webapp.web.lab import INSTRUCTOR
+from webapp.web.replies import current_scene, go_to
 
-MAX_HIDDEN = 5
-OFFERED = 20
 SLIDE_PARTS = ("step", "user", "movie", "shown", "covers")  # of a view: the last two lift covers
 
 routes = Blueprint("ask", __name__, url_prefix="/activities")
@@ -127,10 +125,7 @@ class Ask(Activity[State]):
         room.results.add(results)
 
     def _scene(self) -> Scene:
-        scene = self.lab.scene(self.subject().document, View.parse(self.state.view), wait=120)
-        if scene.stale:
-            raise InputError("The table is still being computed. Try again in a moment.")
-        return Lesson(scene).scene
+        return Lesson(self.lab.current_scene(self.subject().document, View.parse(self.state.view))).scene
 
     # Its rules.
 
@@ -287,42 +282,7 @@ def ask(table_id: str) -> Response:
     CoveredNumber(scene.document, lesson.question).key(scene.fit)
     question, revision = lesson.question.as_dict(), scene.document.revision
     activity.start(State(table=table_id, question=question, view=asked_view(), revision=revision))
-    classroom().follow_this_window(table_id)
-    return go_to("")
-
-
-@routes.get("/guess/<table_id>")
-def guess_dialog(table_id: str) -> str:
-    scene = lab().scene(own_table(), view())
-    test = scene.table.ratings.where(scene.table.ratings.test)
-    shown_first = np.argsort(scene.rows.places[test.users] + scene.columns.places[test.movies], kind="stable")[:OFFERED]
-    cells = sorted(zip(test.users[shown_first].tolist(), test.movies[shown_first].tolist(), strict=True))
-    return render("class/ask/dialog.html", scene, cells=cells, most=MAX_HIDDEN)
-
-
-@routes.post("/guess/<table_id>")
-def guess(table_id: str) -> Response:
-    document, too_many = own_table(), f"Choose from one to {MAX_HIDDEN} ratings to hide."
-    with lab().database.transaction():
-        classroom().make_way()
-        if "fresh" in request.form:
-            count = whole_number(request.form.get("count", str(MAX_HIDDEN)).strip())
-            if count is None or not 1 <= count <= MAX_HIDDEN:
-                raise InputError(too_many)
-            drawn = draw_fresh(document.table.ratings, count)
-            cells = document.cells(replace(drawn, test=~drawn.test))
-            change = "hold out ratings to guess", Change(cells)
-            lab().history.edit(table_id, lab().author(INSTRUCTOR), secrets.token_hex(8), lambda _: change)
-        else:
-            ids = np.array(request.form.getlist("cell", _cell_ids), np.int32).reshape(-1, 2)
-            cells = make_cells(ids[:, 0], ids[:, 1], np.nan, True)
-        if not 1 <= len(cells) <= MAX_HIDDEN:
-            raise InputError(too_many)
-        if not lab().changed(table_id).current(cells)["test"].all():
-            raise InputError("One of those is no longer a test rating. Choose again.")
-        hidden = dict.fromkeys((int(cell["user"]), int(cell["movie"])) for cell in cells)
-        classroom()[Ask].start(State(table=table_id, cells=[list(cell) for cell in hidden]))
-    classroom().follow_this_window(table_id)
+    classroom().following.turn_here(table_id)
     return go_to("")
 
 
@@ -338,8 +298,3 @@ def reveal() -> Response:
 def end() -> Response:
     classroom()[Ask].reset()
     return go_to("")
-
-
-def _cell_ids(text: str) -> tuple[int, int]:
-    user, movie = text[:19].split(".")
-    return int(user[:9]), int(movie[:9])

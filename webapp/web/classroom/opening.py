@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Flask
 
-from webapp.web.classroom import copies, joining, results, share, students
+from webapp.web.classroom import copies, guess, joining, results, share, students
 from webapp.web.classroom.activity import Activity
 from webapp.web.classroom.ask import Ask
 from webapp.web.classroom.rate import Rate
@@ -16,8 +16,8 @@ ACTIVITIES: list[type[Activity[Any]]] = [Rate, Ask]
 def open_classroom(app: Flask) -> Classroom:
     lab = app.extensions["lab"]
     room = lab.audience = Classroom(app, lab, ACTIVITIES)
-    for blueprint in (joining.blueprint, results.blueprint, share.blueprint, students.blueprint, copies.blueprint):
-        app.register_blueprint(blueprint)
+    for feature in (joining, results, share, students, copies, guess):
+        app.register_blueprint(feature.blueprint)
     for activity in ACTIVITIES:
         app.register_blueprint(activity.blueprint)
     return room

@@ -230,7 +230,7 @@ def start() -> Response:
     classroom().make_way()
     document = lab().tables.create(table, INSTRUCTOR)
     classroom()[Rate].start(document.id)
-    classroom().follow_this_window(document.id)
+    classroom().following.turn_here(document.id)
     return go_to(f"/tables/{document.id}")
 
 

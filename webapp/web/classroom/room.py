@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from flask import Flask, request
@@ -28,6 +28,7 @@ from webapp.web.audience import Audience, CellIds
 from webapp.web.classroom import limits
 from webapp.web.classroom.activity import Activity, Place
 from webapp.web.classroom.broadcast import Broadcast
+from webapp.web.classroom.following import Following, asking_window
 from webapp.web.classroom.names import friendly_name
 from webapp.web.classroom.sharing import Sharing
 from webapp.web.classroom.state import Kept, State
@@ -55,6 +56,7 @@ class Classroom(Audience):
         self._covered = self._shows_a_cover()
         self.activities = {kind.name: kind(self) for kind in activities}
         self.sharing = Sharing(app, self)
+        self.following = Following(self)
         self.broadcast = Broadcast(self, app.logger)
 
     def close(self) -> None:
@@ -122,39 +124,6 @@ class Classroom(Audience):
             return False
         return not Lesson(self.lab.unfitted(document, view)).revealed
 
-    # The window that it follows.
-
-    def share_from_start(self, resume: bool) -> None:
-        """Start sharing before any window is open. The first one to open the shared table is followed."""
-        shared = self.lab.tables.get(self.state.table) if resume else None
-        if shared and not shared.deleted:
-            # A lecture that was cut short goes on with its own table, not one that a private tab last used.
-            self.lab.database.set("last used", shared.id)
-        else:
-            self.update(table=self.lab.last_used().id, view={}, window="")
-        self.sharing.unclaimed, self.sharing.former_window = True, self.state.window
-        self.sharing.start()
-
-    def follow_this_window(self, table_id: str, chosen: bool = True) -> None:
-        """Follow the window that is asking, as it now looks. A chosen one cannot be displaced."""
-        self.sharing.unclaimed = False
-        if chosen:
-            self.sharing.former_window = ""
-        self.update(window=_window(), table=table_id, view=asked_view())
-
-    def resumed_view(self) -> Mapping[str, str]:
-        return self.state.view if self.sharing.unclaimed else {}
-
-    def _keep_following(self, table_id: str) -> bool:
-        """Pass the asking window's view on to the class, if it is the one that the class follows."""
-        window, sharing = _window(), self.sharing
-        claims = sharing.unclaimed and "X-Claim" in request.headers and table_id == self.state.table
-        if not (sharing.listener and window and (claims or window in (self.state.window, sharing.former_window))):
-            return False
-        with self.lab.database.if_room():
-            self.follow_this_window(table_id, chosen=window == sharing.former_window)
-        return True
-
     # Its say in tables.
 
     def gather(self, table_id: str) -> bool:
@@ -195,7 +164,7 @@ class Classroom(Audience):
     def frame(self, tab: str, document: Document | None = None) -> Frame:
         if person() != INSTRUCTOR:
             return Frame("/events", f"activity={self.versions['activity']}", tab=tab, parts=self.part)
-        followed = document is not None and self._keep_following(document.id)
+        followed = document is not None and self.following.keep_up(document.id)
         return Frame(
             "/events",
             f"class={self.versions['class']}",
@@ -203,7 +172,7 @@ class Classroom(Audience):
             shareable=True,
             invitation=self.sharing.invitation(),
             followed=followed,
-            private=not followed and bool(_window()),
+            private=not followed and bool(asking_window()),
             parts=self.part,
         )
 
@@ -226,8 +195,11 @@ class Classroom(Audience):
 
     def shell(self, person: str) -> Mapping[str, object]:
         number = student.number if (student := self.roster.students.get(person)) else 0
-        claim = person == INSTRUCTOR and self.sharing.unclaimed
+        claim = person == INSTRUCTOR and self.following.unclaimed
         return {"student_number": number, "student_name": friendly_name(number) if number else "", "claim": claim}
+
+    def resumed_view(self) -> Mapping[str, str]:
+        return self.state.view if self.following.unclaimed else {}
 
     def subscription(self, versions: dict[str, int]) -> Subscription:
         """Followers are sent the screen itself. Other pages are sent versions, and ask for their own screen."""
@@ -292,12 +264,3 @@ class Classroom(Audience):
 
 def classroom() -> Classroom:
     return cast(Classroom, lab().audience)
-
-
-def asked_view() -> dict[str, str]:
-    """Return the view that the request carries, as it is stored."""
-    return {field.name: request.args[field.name][:40] for field in fields(View) if field.name in request.args}
-
-
-def _window() -> str:
-    return request.headers.get("X-Window", "")[:64]

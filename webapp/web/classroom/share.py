@@ -34,7 +34,7 @@ def dialog(table_id: str) -> str:
 @blueprint.post("/<table_id>/start")
 def start(table_id: str) -> str:
     """Share this window. If sharing is on already, the class turns to it."""
-    classroom().follow_this_window(table_id)
+    classroom().following.turn_here(table_id)
     classroom().sharing.start()
     return dialog(table_id)
 

@@ -30,8 +30,6 @@ class Sharing:
         self.usual_port = 0
         self.listener: Listener | None = None
         self.started = 0.0
-        self.unclaimed = False  # sharing began on the command line, and no window is being followed yet
-        self.former_window = ""  # the one followed before a restart, which takes the class back if it returns
 
     def start(self) -> None:
         with self._lock:
