@@ -28,7 +28,7 @@ export function takeTurn() {
   return ++turns;
 }
 
-export function hasSay(turn) {
+function hasSay(turn) {
   noticeClosing();
   return turn >= oldestTurn;
 }
