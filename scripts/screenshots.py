@@ -9,7 +9,7 @@ from playwright.sync_api import Page, sync_playwright
 from scripts.launch import ROOT
 from tests.browser.driving import PHONE, launch_options, settle
 from tests.harness import Person, Server
-from tests.web.test_ask import answer, ask
+from tests.web.students import answer, ask
 
 MOVIES = ["Alien", "Amélie", "Coco", "Heat", "Up"]
 

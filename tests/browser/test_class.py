@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import lecture
 from tests.browser.driving import CLASS_HOST, PHONE, expect_scores, rate, rating
-from tests.web.test_ask import guess
+from tests.web.students import guess
 
 # Whatever on a screen lies outside the window, or on a slide is in less than the lesson's type.
 UNREADABLE = """() => [...document.querySelectorAll("#screen *:not(.unseen, .unseen *, svg *)")].filter((each) => {

@@ -6,13 +6,9 @@ from playwright.sync_api import expect
 
 from tests.benchmarks.tables import as_table, generate
 from tests.browser.driving import PHONE, open_example, rate, set_decimals, settle
+from tests.browser.layout import LAPTOP, OVERFLOWING
 from webapp.files.export import table_file
 from webapp.model.method import PRESETS
-
-LAPTOP = {"viewport": {"width": 1366, "height": 657}}
-OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll("#grid, .panel")]
-    .filter((each) => each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth)
-    .map((each) => each.id || "page")"""
 
 
 def test_the_first_screen_fits_a_laptop_with_few_numbers_and_each_tab_does_too(server, visit):

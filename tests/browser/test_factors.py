@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from tests import awkward
 from tests.browser.driving import PHONE, settle
-from tests.browser.test_explore import LAPTOP, OVERFLOWING
-from tests.browser.test_lesson import MISFITS, PROJECTORS
+from tests.browser.layout import LAPTOP, MISFITS, OVERFLOWING, PROJECTORS
 from webapp.files.export import table_file
 from webapp.page.predictors.factors.slides import LESSON
 

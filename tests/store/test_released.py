@@ -4,17 +4,15 @@ The folder is as a stopped server left it, with everything still in its -wal fil
 """
 
 import tarfile
-from pathlib import Path
 
 import pytest
 
 from tests.harness import Server, cell, scores, words
+from tests.store.format_1 import OTTER, RELEASED
 
-RELEASED = Path(__file__).parent / "released"
 LECTURE, DELETED, SPLIT, COPY, CLASS = (
     f"/tables/{key}" for key in ("20b3904da916", "6f704e960c43", "c5d1efa5e6e8", "19873efe8259", "a1383f101c66")
 )
-OTTER = "ratings-lab-student-f12638aa9b=AnB9B5F92U_uNSmLXH6MUA.QiAdgdZ36mCZN12rS4hef6mNDeQ"
 LECTURE_CSV = """user (scale 1 to 5 in steps of 1),Movie 1,Movie 2,Movie 3,Movie 4,Movie 5,Movie 6
 A,2,,4,,4,3.5*
 Zoë,4,3,5,3*,4,

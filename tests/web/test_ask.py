@@ -8,27 +8,10 @@ from contextlib import closing
 import pytest
 
 from tests.harness import Server, cell, part, words
-from tests.store.test_released import OTTER, RELEASED
-from tests.web.test_classroom import screens
+from tests.store.format_1 import OTTER, RELEASED
+from tests.web.students import answer, ask, fixed, guess, screens
 
 B_MOVIE_4 = {"step": "neighborhood", "user": 1, "movie": 3}
-
-
-def fixed(student):
-    return {"activity": "ask", "round": re.search(r"round=(\w+)", student.get("/class/follow"))[1]}
-
-
-def guess(student, cell_key, text):
-    return student.send({**fixed(student), "cell": cell_key, "text": text}, path="/class/follow")
-
-
-def answer(student, text):
-    return guess(student, "answer", text)
-
-
-def ask(instructor, **view):
-    instructor.get(**view)
-    instructor.act(f"/activities/ask/{instructor.table}?" + "&".join(f"{name}={part}" for name, part in view.items()))
 
 
 def bars(screen):

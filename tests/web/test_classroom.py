@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from tests.harness import cell, part, scores, words
+from tests.web.students import screens
 from webapp.model.scale import Scale
 from webapp.store.change import Change, apply
 from webapp.store.document import Document, Lines
@@ -17,17 +18,6 @@ from webapp.web.classroom import limits, sharing
 from webapp.web.classroom.addresses import unlikeliness
 from webapp.web.classroom.names import friendly_name
 from webapp.web.classroom.rate import empty_table, rated
-
-
-def screens(response):
-    """Yield each screen that an event stream carries."""
-    event = ""
-    for line in response.iter_lines():
-        event += line.removeprefix("data: ") + "\n"
-        if not line:
-            if event.startswith("event: screen"):
-                yield event
-            event = ""
 
 
 @pytest.fixture

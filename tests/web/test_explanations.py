@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.harness import cell, part, words
+from tests.web.arithmetic import checked_results
 from webapp.examples import EXAMPLES
 from webapp.model.bias_working import bias_working
 from webapp.model.evaluation import evaluate
@@ -75,24 +76,6 @@ def test_the_shares_of_a_bias_add_up_to_it(table):
     for axis, count in zip(("user", "movie"), table.ratings.shape if fit else (0, 0), strict=True):
         for bias in (bias_working(fit, axis, line) for line in range(count)):
             assert (bias.shares.sum() if bias.used else 0) == pytest.approx(bias.value, abs=1e-9)
-
-
-OPERAND = r"\(*√?[−+]?\d+(?:\.\d+)?\)*²?"
-EQUATION = re.compile(rf"(?<![\w.)])({OPERAND}(?: [−+×÷] {OPERAND})*) ([=≈]) ([−+]?\d+(?:\.\d+)?)")
-
-
-def checked_results(page):
-    """Do again every piece of arithmetic that a page writes out, and return the results."""
-    assert not re.search(r"\b(nan|inf|None)\b(?! of)|−0\.0+\b", page)
-    results = []
-    for work, sign, result in EQUATION.findall(words(page)):
-        if re.search("[ √²]", work):
-            python = re.sub(r"√(.*)", r"\1 ** 0.5", work).replace("²", "**2").translate(str.maketrans("−×÷", "-*/"))
-            results.append(float(result.replace("−", "-")))
-            difference = abs(eval(python) - results[-1])
-            assert (difference < 1e-9) == (sign == "="), f"{work} {sign} {result}"
-            assert difference < 0.06 + 0.01 * abs(results[-1]) * ("²" in work), f"{work} {sign} {result}"
-    return results
 
 
 @pytest.mark.parametrize("text", ["1 + 1 = 3", "1 ÷ 3 = 0.33", "2 − 1 ≈ 1", "√4 ≈ 3", "(2 × 3) ÷ (2) = 2", "3² = 6"])

@@ -8,8 +8,8 @@ import threading
 import pytest
 
 from tests.harness import cell, part, words
-from tests.web.test_ask import guess
-from tests.web.test_explanations import checked_results
+from tests.web.arithmetic import checked_results
+from tests.web.students import guess
 from webapp.page import jobs
 from webapp.page.lesson import STEPS
 from webapp.page.predictors.factors import learning
