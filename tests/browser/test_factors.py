@@ -74,6 +74,7 @@ def test_the_chapter_fits_a_projector(page, instructor, name, factors):
         for width, height in PROJECTORS[:2]:
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate(RESIZED)
+            drawn(page)  # a window of another width asks for a slide with other columns
             assert page.evaluate(MISFITS, 20) == [], (step, width)
         page.keyboard.press("PageDown")
         drawn(page)

@@ -55,7 +55,9 @@ def test_students_come_back_as_themselves_when_sharing_is_on_again(server, visit
     server.kill()
     server.start("--share")
     assert server.links[1] == link
-    assert scores(student.get())[2] == "0.6839" and "Which predictor does best?" in student.get("/class/follow")
+    assert "Which predictor does best?" in student.get("/class/follow")
+    instructor.get(step="compare", shown=2)  # a copy has no scores while the slide covers them
+    assert scores(student.get())[2] == "0.6839"
 
 
 def test_a_busy_port_gets_a_plain_message(server, tmp_path):
