@@ -58,8 +58,8 @@ def biases(training: Ratings, mean: float, method: Method) -> tuple[Vector, Vect
     user_bias = group_means(training.users, deviations, user_count)
     movie_bias = group_means(training.movies, deviations, movie_count)
     return (
-        np.zeros(user_count) if method.baseline == "movie-mean" else user_bias,
-        np.zeros(movie_count) if method.baseline == "user-mean" else movie_bias,
+        user_bias if method.has_bias("user") else np.zeros(user_count),
+        movie_bias if method.has_bias("movie") else np.zeros(movie_count),
     )
 
 

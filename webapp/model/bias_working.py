@@ -53,18 +53,17 @@ def bias_working(fit: Fit, axis: Literal["user", "movie"], line: int) -> BiasWor
     method, training, of_user = fit.method, fit.training, axis == "user"
     own = training.where((training.users if of_user else training.movies) == line)
     penalized = method.baseline == "regularized"
-    fitted = penalized or method.baseline == "least-squares"
     user_bias = fit.user_bias
     if penalized and not of_user:  # The movies' biases were last found from the users' of a round earlier.
         user_bias = regularized(training, training.values - fit.mean, method, ROUNDS - 1)[0]
     others = fit.movie_bias[own.movies] if of_user else user_bias[own.users]
-    others = others if fitted else np.zeros(len(own))
+    others = others if method.fitted_biases else np.zeros(len(own))
     return BiasWorking(
         axis,
         line,
         value=float((fit.user_bias if of_user else fit.movie_bias)[line]),
-        used=method.baseline != ("movie-mean" if of_user else "user-mean"),
-        fitted=fitted,
+        used=method.has_bias(axis),
+        fitted=method.fitted_biases,
         cells=list(zip(own.users.tolist(), own.movies.tolist(), strict=True)),
         ratings=own.values,
         other_biases=others,

@@ -74,6 +74,15 @@ class Method:
             "damping": self.combine == "errors",
         }.get(option, self.factors > 0 or option not in FACTOR_OPTIONS)
 
+    def has_bias(self, axis: Literal["user", "movie"]) -> bool:
+        """Say whether the baseline adds a user's bias, or a movie's."""
+        return self.baseline != ("movie-mean" if axis == "user" else "user-mean")
+
+    @property
+    def fitted_biases(self) -> bool:
+        """Whether the biases are found together, rather than as plain averages."""
+        return self.baseline in ("least-squares", "regularized")
+
     @property
     def whole_lengths(self) -> bool:
         """Whether a vector's length counts its unshared cells too."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from webapp.model.neighborhood import Neighborhood, distance
-from webapp.model.ratings import Index, Matrix, Vector
+from webapp.model.ratings import Index, Matrix
 from webapp.model.similarity import cosine, denoised, shrink
 
 if TYPE_CHECKING:
@@ -76,7 +76,6 @@ class Similarities:
     values: Matrix  # NaN where undefined, and on the diagonal
     shared: Index  # a matrix: how many cells each pair shares
     nearest: Index  # each one's nearest neighbor in the whole table, or -1
-    nearest_values: Vector  # the similarity to that neighbor, or NaN
 
 
 def cell_working(fit: "Fit", user: int, movie: int) -> Working:
@@ -152,13 +151,11 @@ def pair_working(neighborhood: Neighborhood, first: int, second: int) -> Pair:
 
 def similarities_among(neighborhood: Neighborhood, items: Index) -> Similarities:
     size = len(items)
-    found = Similarities(
-        np.empty((size, size)), np.empty((size, size), np.intp), np.full(size, -1), np.full(size, np.nan)
-    )
+    found = Similarities(np.empty((size, size)), np.empty((size, size), np.intp), np.full(size, -1))
     for row, item in enumerate(items.tolist()):
         lists, values = neighborhood.similar(np.array([item])), np.full(neighborhood.width, np.nan)
         values[lists.members] = lists.values
         found.values[row], found.shared[row] = values[items], neighborhood.shared(item)[items]
         if len((ranked := neighborhood.ranked(lists)).members):
-            found.nearest[row], found.nearest_values[row] = ranked.members[0], ranked.values[0]
+            found.nearest[row] = ranked.members[0]
     return found

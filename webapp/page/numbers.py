@@ -1,4 +1,4 @@
-"""Numbers as text. Rounding happens here and nowhere else."""
+"""Numbers as text. Every number that a screen works out is rounded here."""
 
 import math
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from webapp.model.method import Method
+from webapp.practice.numbers import NUDGE
 
 MINUS = "−"
 HUGE = 1e12  # only a predictor that is running away gets this far
@@ -24,7 +25,7 @@ class Numbers:
         """
         if abs(value) >= HUGE:
             return self.rough(value)
-        return f"{value + math.copysign(1e-11, value):z.{self.decimals}f}".replace("-", MINUS)
+        return f"{value + math.copysign(NUDGE, value):z.{self.decimals}f}".replace("-", MINUS)
 
     @staticmethod
     def rough(value: float) -> str:

@@ -1,5 +1,6 @@
 """A table, its fit and a view: everything that a partial renders from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
@@ -160,6 +161,9 @@ class Scene:
     def name(self, axis: Axis, line: int) -> str:
         """Return a label, for a sentence."""
         return spoken(axis, self.labels[axis][line])
+
+    def names(self, axis: Axis, lines: Iterable[int]) -> list[str]:
+        return [self.name(axis, line) for line in lines]
 
     @property
     def spoken_table(self) -> Table:

@@ -155,8 +155,8 @@ def _exercise_on(table: Table, seed: int) -> Exercise | None:
         return None
     wanted = [
         [Question("mean")],
-        *([[Question("user-bias", each) for each, _ in test]] if method.baseline != "movie-mean" else []),
-        *([[Question("movie-bias", movie=each) for _, each in test]] if method.baseline != "user-mean" else []),
+        *([[Question("user-bias", each) for each, _ in test]] if method.has_bias("user") else []),
+        *([[Question("movie-bias", movie=each) for _, each in test]] if method.has_bias("movie") else []),
         *([Question("baseline", *cell)] for cell in sorted(baselines)),
         [Question("error", *cell) for cell in [(nearest.user, nearest.movie), *cells_of(work.fit.training)]],
         [Question.about("similarity", method, min(pair), max(pair)) for pair in pairs],

@@ -8,6 +8,7 @@ from webapp.model.errors import InputError
 
 LONGEST = 120
 LARGEST = 1e9
+NUDGE = 1e-11  # takes what is a half on paper past the half, whichever float stands for it
 SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "×": "*", "x": "*", "·": "*", "÷": "/", ":": "/", "⁄": "/", ",": ".", "٫": "."}
     | {"。": ".", "[": "(", "]": ")"}
@@ -82,7 +83,7 @@ def rounded(value: float, decimals: int = 2) -> float:
     >>> rounded(3.125), rounded(-0.575)
     (3.13, -0.58)
     """
-    return round(value + math.copysign(1e-11, value), decimals) + 0.0
+    return round(value + math.copysign(NUDGE, value), decimals) + 0.0
 
 
 def written(value: float, decimals: int = 2) -> str:

@@ -49,10 +49,10 @@ def _compared(work: Calculation) -> range:
 
 def _biases(work: Calculation) -> list[Question]:
     """Return every bias that the method has."""
-    (users, movies), baseline = work.table.ratings.shape, work.method.baseline
-    return [Question("user-bias", user) for user in range(users) if baseline != "movie-mean"] + [
-        Question("movie-bias", movie=movie) for movie in range(movies) if baseline != "user-mean"
-    ]
+    (users, movies), method = work.table.ratings.shape, work.method
+    of_users = [Question("user-bias", user) for user in range(users) if method.has_bias("user")]
+    of_movies = [Question("movie-bias", movie=movie) for movie in range(movies) if method.has_bias("movie")]
+    return of_users + of_movies
 
 
 def _training_errors(work: Calculation) -> list[Question]:
@@ -61,7 +61,7 @@ def _training_errors(work: Calculation) -> list[Question]:
 
 def _baseline_plan(work: Calculation, goal: Question) -> Plan:
     # Biases that are fitted together cannot be found by hand.
-    by_hand = work.method.baseline not in ("least-squares", "regularized")
+    by_hand = not work.method.fitted_biases
     own = [bias for bias in _biases(work) if by_hand and (bias.user == goal.user or bias.movie == goal.movie)]
     given = [] if by_hand else _biases(work)
     if len(work.fit.training) > MOST_ADDED:

@@ -81,7 +81,7 @@ class BiasSlide(Slide):
 
     def face(self, shown: int) -> Face:
         bias = self.bias
-        earlier = AXES[: AXES.index(bias.axis)] if self.fit.method.baseline != "movie-mean" else ()
+        earlier = AXES[: AXES.index(bias.axis)] if self.fit.method.has_bias("user") else ()
         biases = (*earlier, bias.axis) if shown else earlier
         lit = dict.fromkeys(bias.cells, "")
         if bias.fitted:
@@ -117,8 +117,8 @@ UNIT = Unit(
     parts=lambda p: baseline_parts(p, p.value),
     sources=lambda scene, p, rows, columns: shares_of_biases(p.user, p.movie),
     lesson=(
-        Step("user-bias", "Baseline", SLIDES + "bias.html", BiasSlide, 1, lambda s: s.method.baseline != "movie-mean"),
-        Step("movie-bias", "Baseline", SLIDES + "bias.html", BiasSlide, 1, lambda s: s.method.baseline != "user-mean"),
+        Step("user-bias", "Baseline", SLIDES + "bias.html", BiasSlide, 1, lambda s: s.method.has_bias("user")),
+        Step("movie-bias", "Baseline", SLIDES + "bias.html", BiasSlide, 1, lambda s: s.method.has_bias("movie")),
         Step("baseline", "Baseline", SLIDES + "prediction.html", BaselineSlide),
         Step("baseline-rmse", "Baseline", "lesson/rmse.html", RmseSlide),
     ),

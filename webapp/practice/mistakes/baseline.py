@@ -45,11 +45,11 @@ def _zero(work: Calculation, question: Question, value: float) -> float:
 
 
 def _plain(method: Method) -> bool:
-    return method.baseline in ("averages", "user-mean", "movie-mean")
+    return not method.fitted_biases
 
 
 def _two_biases(method: Method) -> bool:
-    return method.baseline not in ("user-mean", "movie-mean")
+    return method.has_bias("user") and method.has_bias("movie")
 
 
 MISTAKES = (
@@ -118,7 +118,7 @@ MISTAKES = (
         "Took the plain average minus the mean",
         "In this method the biases are fitted together, so each depends on the others.",
         options={"baseline": "averages"},
-        under=lambda method: not _plain(method),
+        under=lambda method: method.fitted_biases,
     ),
     Mistake(
         "users-first",

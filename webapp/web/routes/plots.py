@@ -4,6 +4,7 @@ from flask import Blueprint
 
 from webapp.model import diagnosis
 from webapp.model.errors import InputError
+from webapp.model.scores import loses
 from webapp.page import refits
 from webapp.page.render import render
 from webapp.page.scene import Scene
@@ -34,5 +35,11 @@ def _loses(scene: Scene) -> str:
     found = diagnosis.diagnose(scene.evaluation)
     better = diagnosis.better_preset(scene.evaluation) if found.loses else None
     return render(
-        "dialogs/loses.html", scene, found=found, better=better, few_shared=diagnosis.FEW_SHARED, weak=diagnosis.WEAK
+        "dialogs/loses.html",
+        scene,
+        found=found,
+        better=better,
+        loses=loses,
+        few_shared=diagnosis.FEW_SHARED,
+        weak=diagnosis.WEAK,
     )
