@@ -3,11 +3,11 @@
 So it needs no thread of its own, it has progress to show, and it stops when the page stops asking.
 """
 
-import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 
 from webapp.model.errors import InputError
 from webapp.page.scene import Scene
@@ -26,19 +26,17 @@ class Job:
     plot: object = None  # or a sentence that says why there is none
     done: float = 0
     finished: bool = False
-    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def advance(self) -> None:
-        with self.lock:
-            until = time.monotonic() + SLICE
-            try:
-                for done, plot in self.work:
-                    self.done, self.plot = done, plot
-                    if done < 1 and time.monotonic() >= until:
-                        return
-            except InputError as error:
-                self.plot = str(error)
-            self.finished = True
+        until = time.monotonic() + SLICE
+        try:
+            for done, plot in self.work:
+                self.done, self.plot = done, plot
+                if done < 1 and time.monotonic() >= until:
+                    return
+        except InputError as error:
+            self.plot = str(error)
+        self.finished = True
 
 
 @dataclass(frozen=True)
@@ -55,14 +53,16 @@ class Refit:
         kept = scene.result.plots.get(question) if scene.result else None
         return kept if isinstance(kept, Job) else Job(self.name, question, self.work(scene))
 
-    def advance(self, scene: Scene) -> Job:
+    def advance(self, scene: Scene, alone: Callable[[Job], AbstractContextManager[object]] = nullcontext) -> Job:
+        """Do a slice of the scene's job. `alone` keeps others from the job meanwhile, where they share it."""
         assert scene.result is not None
         job, kept = self.job(scene), scene.result.plots
         kept[job.question] = job
         for question in [each for each in list(kept) if each.startswith(f"{self.name} ")][:-KEPT]:
             kept.pop(question, None)
         try:
-            job.advance()
+            with alone(job):
+                job.advance()
         except Exception:  # or what it had drawn so far would pass for the whole
             kept.pop(job.question, None)
             raise
