@@ -10,12 +10,13 @@ from webapp.examples import EXAMPLES
 from webapp.model.evaluation import evaluate
 from webapp.model.fit import Predictor, predictors
 from webapp.model.method import PRESETS
-from webapp.page.lesson import STEPS
+from webapp.page.lesson import STEPS, Lesson
 from webapp.page.predictors import UNITS, prediction
 from webapp.page.render import TEMPLATES
 from webapp.page.scene import Scene
 from webapp.page.screen import Frame, table_screen
 from webapp.page.view import View
+from webapp.practice.marking import answer_key
 
 # A predictor that is off until asked for needs a method here that switches it on.
 METHODS = [PRESETS["lecture"], replace(PRESETS["lecture"], factors=2)]
@@ -60,3 +61,9 @@ def test_a_predictor_has_lesson_steps_that_reveal_its_score(scene):
             assert f'data-step="{step.key}"' in slide
             slides += words(slide)
     assert f"{scene.evaluation.rmse[unit.name]['test']:.4f}" in slides
+
+
+def test_what_a_predictors_steps_ask_the_room_can_be_marked(scene):
+    steps = UNITS[scene.view.predictor].lesson
+    lessons = [Lesson(replace(scene, view=replace(scene.view, step=step.key))) for step in steps]
+    assert all(answer_key(scene.table, lesson.question, scene.fit) for lesson in lessons if lesson.question)

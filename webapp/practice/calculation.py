@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import cast
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class Calculation:
     def __call__(self, question: Question) -> float:
         """Answer a question, by the method of this class that is named after its skill."""
         if question not in self._known:
-            value = float(getattr(self, "_" + question.skill.replace("-", "_"))(question))
+            value = float(getattr(self, "_" + question.skill.replace("-", "_"), self._prediction)(question))
             change = self._changes.get(question.skill)
             self._known[question] = change(self, question, value) if change and not math.isnan(value) else value
         return self._known[question]
@@ -126,9 +127,10 @@ class Calculation:
     def _neighborhood(self, question: Question) -> float:
         return self.recombined(question, lambda term, part: part)
 
-    def _factors(self, question: Question) -> float:
+    def _prediction(self, question: Question) -> float:
+        """Answer for a predictor that has no steps of its own here, such as the factors."""
         user, movie = question.cell
-        return self.fit.predict("factors", np.array([user]), np.array([movie])).item()
+        return self.fit.predict(cast(Predictor, question.skill), np.array([user]), np.array([movie])).item()
 
     def _miss(self, question: Question) -> float:
         return self.descent(question.cell).miss
