@@ -28,8 +28,9 @@ for (const change of ["queued", "gathered", "trouble", "noted", "screen"]) on(ch
 
 on("screen", () => {
   document.title = screen().dataset.title;
+  // Scores that have left the screen may be what the class is now asked for.
   const scores = byId("scoreboard")?.dataset.announce;
-  if (scores) setText(byId("announcer"), scores);
+  if (scores !== "") setText(byId("announcer"), scores ?? "");
 });
 
 on("notice", ({ detail }) => {
