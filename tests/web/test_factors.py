@@ -150,7 +150,7 @@ def test_the_factors_enter_the_contest_and_students_copies(instructor, join, ste
     instructor.get()  # this fit may wait for the compiler, and a student may not poll for so long
     assert guess(student, "5.4", "3") == []
     instructor.act("/activities/ask/reveal")
-    instructor.get()
+    assert ("factors diverged" in part(instructor.get(), "guess")) == ("diverged" in said)
     assert said in words(student.get())
     student.act("/class/copies")
     assert "4. Factors" in part(student.http.get(student.path).text, "scoreboard")

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Callable
+from operator import attrgetter
 
 from flask import Blueprint, Response, redirect, send_file
 from flask.typing import ResponseReturnValue
@@ -27,7 +28,8 @@ def page() -> str:
     return render(
         "class/results.html",
         count=len(results),
-        questions=_tally(worked, lambda each: (each.date, each.skill, each.question, each.round)),
+        guesses=len(results) - len(worked),
+        questions=_tally(worked, attrgetter("date", "time", "class_number", "table_name", "question", "round")),
         students=[(student, name, *own.get((student,), (0, 0))) for student, name in students],
     )
 
