@@ -93,6 +93,27 @@ def test_every_covered_number_that_offers_the_key_can_be_asked_and_is_right_as_t
     assert {"mean", "error", "root", "user-bias", "baseline", "similarity", "neighbors", "neighborhood"} <= set(asked)
 
 
+def test_the_factors_prediction_can_be_asked_and_is_marked_as_it_is_worked_from_the_slide(instructor, join):
+    instructor.edit("option", option="factors", value="2")
+    view = {"step": "taste-times-trait", "user": 1, "movie": 3}
+    ask(instructor, **view)
+    slide = part(instructor.get(**view), "slide-working").replace("−", "-")
+    baseline, *numbers = map(float, re.findall(r"-?\d\.\d+", slide))
+    products = numbers[0] * numbers[1] + numbers[2] * numbers[3]
+    given = {
+        "is right": baseline + products,
+        "leaving taste × trait out": baseline,
+        "the products alone": products,
+        "the wrong sign": baseline - products,
+    }
+    students = {said: join() for said in given}
+    for said, student in students.items():
+        assert answer(student, f"{given[said]:.2f}") == []
+    instructor.act("/activities/ask/reveal")
+    for said, student in students.items():
+        assert said in part(student.get(), "verdict")
+
+
 def test_no_copy_or_export_gives_a_number_while_the_slide_covers_one(instructor, join):
     student = join()
     student.act("/class/copies")
@@ -102,6 +123,7 @@ def test_no_copy_or_export_gives_a_number_while_the_slide_covers_one(instructor,
     for screen in [student.get(**view) for view in views] + [student.get("find"), student.get("/class/follow")]:
         assert "3.33" not in screen and "0.6839" not in screen
     assert cell(student.get(), 1, 3) == "3, test" and "working a number out" in student.get()
+    assert "download/predictions" not in student.get("export")
     for path in ("download/predictions", "handout/solution", "plots/sweep"):
         reply = student.http.get(f"{student.path}/{path}")
         assert reply.status_code == 422 and "working a number out" in reply.text
@@ -194,6 +216,7 @@ def test_an_open_question_and_the_results_survive_a_restart_and_a_new_class_unti
         ("1", "Otter", "test-included"),
         ("2", "Otter", ""),
     ]
+    assert re.findall(r"\d of \d", words(instructor.get("/results")).partition("This class")[0]) == ["1 of 1", "0 of 1"]
     assert instructor.http.post("/results/delete").status_code == 303 and results(instructor) == []
 
 

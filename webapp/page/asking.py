@@ -104,7 +104,7 @@ class CoveredNumber:
             text = "" if value is None else wording.answer_text(table, question, value) if choice else f(value)
             return {"kind": kind, "value": text, "label": label, "counts": heights}
 
-        predicted = question.skill in ("baseline", "neighborhood")
+        predicted = question.skill in ("baseline", "neighborhood", "factors")
         f = Numbers(4) if question.skill == "rmse" else scene.numbers  # as on the slide
         f = f.fitting([key.answer]) if question.skill in ("square", "mean-square") else f
         f = f.similarities(scene.method) if question.skill == "similarity" else f

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from webapp.model import limits
+from webapp.model.factor_working import factor_working
 from webapp.model.fit import Fit
 from webapp.model.scores import TINY
 from webapp.model.table import Table
@@ -123,6 +124,12 @@ def _similarity_by_hand(work: Calculation, question: Question, value: float) -> 
     return product / divisor * pair.shrink if divisor else value
 
 
+def _factors_by_hand(work: Calculation, question: Question, value: float) -> float:
+    working = factor_working(work.fit, *question.cell)
+    pairs = zip(working.tastes.tolist(), working.traits.tolist(), strict=True)
+    return work.clip(rounded(working.base) + sum(rounded(rounded(taste) * rounded(trait)) for taste, trait in pairs))
+
+
 def _rmse_by_hand(work: Calculation, question: Question, value: float) -> float:
     errors = work.errors(question).tolist()
     return math.sqrt(sum(rounded(error**2) for error in errors) / len(errors))
@@ -131,5 +138,6 @@ def _rmse_by_hand(work: Calculation, question: Question, value: float) -> float:
 # Rounding every step to two decimals.
 BY_HAND: dict[str, Change] = dict.fromkeys(SKILLS, _rounded) | {
     "similarity": _similarity_by_hand,
+    "factors": _factors_by_hand,
     "rmse": _rmse_by_hand,
 }

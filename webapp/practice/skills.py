@@ -85,6 +85,13 @@ SKILLS = {
         "Add up the squares, and divide by the number of {cells} cells.",
         practiced=False,
     ),
+    "factors": Skill(
+        "Factors",
+        "The factors' prediction",
+        "What do the factors predict for {user}, {movie}?",
+        "Multiply each taste by the same trait, and watch the sign of each product.",
+        practiced=False,
+    ),
     "miss": Skill(
         "Miss",
         "The miss",

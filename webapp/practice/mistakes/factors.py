@@ -1,5 +1,6 @@
-"""Mistakes in one step of gradient descent."""
+"""Mistakes in a prediction from factors, and in one step of gradient descent."""
 
+from webapp.model.factor_working import factor_working
 from webapp.practice.calculation import Calculation, Change
 from webapp.practice.descent import PENALTY, STEP
 from webapp.practice.mistakes.mistake import Mistake, negated
@@ -22,7 +23,48 @@ def _new_taste(work: Calculation, question: Question, value: float) -> float:
     return work.descent(question.cell).with_new_taste(work(question._replace(skill="miss")))
 
 
+def _summed(base: int, products: int) -> dict[str, Change]:
+    """Predict with the baseline, and the sum of the products, each taken so many times."""
+
+    def change(work: Calculation, question: Question, value: float) -> float:
+        working = factor_working(work.fit, *question.cell)
+        total = base * working.base + products * float(working.tastes @ working.traits)
+        return work.clip(total) if base else total
+
+    return {"factors": change}
+
+
 MISTAKES = (
+    Mistake(
+        "baseline-only",
+        ("factors",),
+        (),
+        "leaving taste × trait out of the prediction",
+        "Stopped at the baseline",
+        "The baseline is only where the prediction starts.",
+        changes=_summed(1, 0),
+        under=lambda method: method.factor_target == "errors",
+    ),
+    Mistake(
+        "no-baseline",
+        ("factors",),
+        (),
+        "adding up the products alone",
+        "Left out the baseline",
+        "The products only say how far to move. From where?",
+        changes=_summed(0, 1),
+        under=lambda method: method.factor_target == "errors",
+    ),
+    Mistake(
+        "wrong-sign",
+        ("factors",),
+        (),
+        "giving each product the wrong sign",
+        "Turned the products' signs around",
+        "When a taste and a trait agree, should the prediction go up or down?",
+        changes=_summed(1, -1),
+        under=lambda method: method.factor_target == "errors",
+    ),
     Mistake(
         "wrong-sign",
         ("miss", *UPDATES),

@@ -13,6 +13,7 @@ from webapp.page.predictors.factors.curve import CURVE, PENALTIES, Drawing, Read
 from webapp.page.predictors.factors.working import WorkedStep, margins, worked_step
 from webapp.page.scene import Scene
 from webapp.page.slide import RmseSlide, Slide, Step
+from webapp.practice.question import Question
 from webapp.store.document import Axis
 
 SLIDES = "predictors/factors/lesson/"
@@ -39,6 +40,10 @@ class FactorSlide(Slide):
 
 
 class ProductSlide(FactorSlide):
+    @property
+    def question(self) -> Question:
+        return Question("factors", *self.cell)
+
     def face(self, shown: int) -> Face:
         face = self.predicted(everywhere=True) if shown else Face()
         return replace(
