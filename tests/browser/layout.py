@@ -34,3 +34,13 @@ MISFITS = """(least) => {
     }
     return faults;
 }"""
+BROKEN_WORDS = r"""async () => {
+    await document.fonts.ready;
+    return [...document.querySelectorAll("#grid :is([data-user], [data-movie]) span")].flatMap(({ firstChild: text }) =>
+        [...text.data.matchAll(/\w+/g)].filter((word) => {
+            const range = document.createRange();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+        }).map(String));
+}"""

@@ -5,8 +5,10 @@ from playwright.sync_api import expect
 
 from tests.browser import lecture
 from tests.browser.driving import CLASS_HOST, PHONE, expect_scores, rate, rating
+from tests.browser.layout import BROKEN_WORDS, OVERFLOWING, PROJECTORS
 from tests.web.students import guess
 
+LONG_NAMES = Path(__file__).parents[1] / "awkward" / "long-names.csv"
 # Whatever on a screen lies outside the window, or on a slide is in less than the lesson's type.
 UNREADABLE = """() => [...document.querySelectorAll("#screen *:not(.unseen, .unseen *, svg *)")].filter((each) => {
     const words = [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
@@ -202,6 +204,7 @@ def test_the_clicker_alone_asks_the_room_straight_after_the_projector_opens(page
         projector.keyboard.press("PageDown")
         expect(projector.locator("#headline")).to_contain_text(headline)
     expect(phone.locator("#covered")).to_be_visible()
+    expect(phone.locator("body")).not_to_contain_text("1.0247")  # not even for a screen reader
     audit(phone)
 
     def answer(text):
@@ -242,7 +245,7 @@ def test_the_clicker_alone_asks_the_room_straight_after_the_projector_opens(page
 
 def test_the_projector_shows_each_activity_whole_and_large_with_long_names(server, visit, visitor):
     instructor = visitor(server.link)
-    instructor.load((Path(__file__).parents[1] / "awkward" / "long-names.csv").read_bytes())
+    instructor.load(LONG_NAMES.read_bytes())
     student = visitor(instructor.share())
     projector = visit(server.link)
     projector.goto(projector.url.partition("/tables")[0] + "/class/follow")
@@ -276,3 +279,43 @@ def test_the_projector_shows_each_activity_whole_and_large_with_long_names(serve
         student.send(*({"round": instructor.table, "movie": n, "text": "4"} for n in range(count)), path="/class/rate")
         check(f"#headline:has-text('{count} ratings')")
         instructor.act("/activities/rate/close")
+
+
+def test_followers_see_a_small_example_whole_and_no_word_of_a_label_is_broken(page, visit, instructor):
+    follower = visit(instructor.share(), viewport={"width": 1024, "height": 768})
+    instructor.act("/examples/aggarwal")
+    instructor.get()
+    expect(follower.locator("#grid .head .title")).to_have_text([f"Item {n}" for n in range(1, 7)])
+
+    instructor.load(LONG_NAMES.read_bytes())
+    instructor.edit("option", option="factors", value="2")
+    for predictor, columns in (("baseline", 5), ("factors", 4)):
+        instructor.get(predictor=predictor)
+        expect(follower.locator("#grid .head .title.long").first).to_have_text("Fellowship")
+        expect(follower.locator("#grid .head .title")).to_have_count(columns)
+        for width in (390, 1024):
+            follower.set_viewport_size({"width": width, "height": 768})
+            assert follower.evaluate(BROKEN_WORDS) == [], (predictor, width)
+
+    instructor.load(b"user,Oppenheimer,Interstellar,Transformers,a,b,c,d,e,f\nChristopher Montgomery,1,2,3,4,5,1,2,3,4")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    page.goto(page.url.partition("/tables")[0] + instructor.path)
+    assert page.evaluate(BROKEN_WORDS) == []
+
+
+def test_the_projector_has_room_for_each_score_and_the_margins_with_long_names_and_factors(server, visit, instructor):
+    instructor.load(LONG_NAMES.read_bytes())
+    instructor.edit("option", option="factors", value="2")
+    instructor.share()
+    projector = visit(server.link)
+    projector.goto(projector.url.partition("/tables")[0] + "/class/follow")
+    for view, shown in (
+        ({}, "#scoring [data-result=root]"),
+        ({"panel": "compare"}, "#comparison"),
+        ({"predictor": "factors", "detail": "on"}, "#grid.margins-3"),
+    ):
+        instructor.get(**view)
+        expect(projector.locator(shown)).to_be_visible()
+        for width, height in PROJECTORS:
+            projector.set_viewport_size({"width": width, "height": height})
+            assert projector.evaluate(OVERFLOWING) == [], (view, width)

@@ -24,7 +24,7 @@ from webapp.page.view import Panel
 from webapp.page.why import Why, explain
 
 WHOLE_HEATMAP = 15
-LISTED = 10  # rows of a score's working
+SHORT_LABEL = 8  # letters, of which a phone has room for six columns
 COMMON = ("why", "test", "train", "similarity", "compare", "plots")
 
 
@@ -36,6 +36,7 @@ class Workbench:
     rows: Index
     columns: Index
     opened: Opened | None  # a predictor's own tab
+    listed: int = 10  # rows of a score's working
 
     @cached_property
     def panel(self) -> Panel:
@@ -102,13 +103,13 @@ class Workbench:
         return self.scene.evaluation
 
     def mae(self, which: Set) -> WorkedMae | None:
-        return worked_mae(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, LISTED)
+        return worked_mae(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, self.listed)
 
     def rmse(self, which: Set) -> WorkedRmse | None:
-        return worked_rmse(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, LISTED)
+        return worked_rmse(self._evaluation, self.scene.view.predictor, which, self.scene.numbers, self.listed)
 
     def comparison(self) -> list[Contest]:
-        return comparison(self._evaluation, LISTED)
+        return comparison(self._evaluation, self.listed)
 
     def heatmap(self) -> Heatmap:
         """A small table's whole map, which may scroll, or else as many squares as the panel has room for."""
@@ -155,6 +156,17 @@ def watched_workbench(scene: Scene) -> Workbench:
     scene, opened = _opened(scene)
     named = Workbench(scene, np.empty(0, np.intp), np.empty(0, np.intp), opened).sources
     users, movies = ([line] for line in scene.cell) if scene.cell else ([], [])
-    rows = scene.rows.excerpt(10, users + named.lines("user")[:4], scene.view.top or 0)
-    columns = scene.columns.excerpt(5, movies + named.lines("movie")[:3], scene.view.left or 0)
-    return Workbench(scene, rows, columns, opened)
+    height, width = _watched_size(scene)
+    rows = scene.rows.excerpt(height, users + named.lines("user")[:4], scene.view.top or 0)
+    columns = scene.columns.excerpt(width, movies + named.lines("movie")[:3], scene.view.left or 0)
+    return Workbench(scene, rows, columns, opened, listed=7)
+
+
+def _watched_size(scene: Scene) -> tuple[int, int]:
+    """Return how many rows and columns fit both a phone and a projector, which cannot scroll."""
+    biases = scene.view.detail == "on"
+    margins = UNITS[scene.view.predictor].margins(scene.fit) if scene.fit else ()
+    rows = 10 - len(margins) // 2
+    if any(len(label) > SHORT_LABEL for label in scene.labels["movie"]):
+        return rows, 5 - biases - bool(margins)
+    return rows, 5 if biases or margins or scene.view.decimals > 3 else 6
