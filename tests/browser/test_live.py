@@ -66,6 +66,7 @@ def test_a_page_whose_script_did_not_load_says_so(phone):
 def test_a_phone_loads_no_editor_until_it_needs_one_and_a_return_fetches_no_file(phone):
     loaded = "performance.getEntriesByType('resource').filter(file => file.name.includes('/static/'))"
     follow(phone)
+    phone.wait_for_function(f"() => {loaded}.some(file => file.name.endsWith('/fitting.js'))")  # it follows the slide
     first = phone.evaluate(f"{loaded}.map(file => file.name.split('/').pop())")
     assert "main.js" in first and "editor.js" not in first and len(first) <= 20
     phone.reload()
