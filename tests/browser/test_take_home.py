@@ -71,6 +71,9 @@ def page(shared):
         (await import(new URL("lesson.js", main))).toggleLesson();
         look(Object.fromEntries([...view.keys()].map((name) => [name, ""])));
         localStorage.clear();
+        // As on a new page, no earlier test's burst of changes may still hold the URL back.
+        const now = performance.now.bind(performance);
+        performance.now = () => now() + 10_000;
     }""")
     settle(page)
     page.evaluate(PUT_BACK)
