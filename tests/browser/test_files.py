@@ -183,6 +183,8 @@ def test_a_dropped_movielens_zip_scrolls_searches_explains_and_edits(page, audit
     scale = Scale(ratings.values.min(), 5)
     baseline = evaluate(ratings, scale, PRESETS["real-data"]).rmse["baseline"]["test"]
     expect(page.locator("#rmse-baseline-test")).to_have_text(f"{baseline:.4f}")
+    notice, card = (page.locator(each).bounding_box() for each in ("#notice", "#ratings"))
+    assert notice["x"] >= card["x"] + card["width"], "The notice covers the buttons that it speaks of."
     page.click("#open-table")
     expect(page.get_by_label("Order")).to_have_value("dense")
     page.keyboard.press("Escape")
