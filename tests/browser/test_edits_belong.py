@@ -68,6 +68,7 @@ def test_a_rating_tapped_after_follow_is_stored(phone, instructor, trouble):
     expect(button(phone, "Alien", "4")).to_have_attribute("aria-pressed", "true")
     phone.context.set_offline(False) if trouble == "outage" else delay(phone, 0)
     expect(phone.locator("#tab-follow")).to_have_attribute("aria-current", "page")
+    settle(phone)  # Follow may arrive before the rating has gone
     assert stored(instructor) == [["4", ""]] and phone.evaluate("window.loadedOnce")
 
 
