@@ -42,7 +42,7 @@ class _Connection(HttpToolsProtocol):
         super().connection_made(transport)
         self._expect()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         super().data_received(data)
         self._expect()
 
