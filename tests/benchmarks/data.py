@@ -11,7 +11,7 @@ from tests.benchmarks import report
 from tests.benchmarks.tables import generate
 from tests.harness import COMMAND, Person, Server
 
-DEPENDENCIES = "import a2wsgi, charset_normalizer, flask, httptools, numpy, platformdirs, sqlite3, uvicorn"
+DEPENDENCIES = "import a2wsgi, flask, httptools, numpy, platformdirs, sqlite3, uvicorn"
 SHAPES = (1910, 1172, 100_000), (6040, 3706, 1_000_000)  # ten times the ratings, at one density
 
 

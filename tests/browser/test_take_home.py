@@ -102,14 +102,14 @@ globals().update(
 
 def test_what_needs_a_server_is_absent_and_files_come_in_and_go_out(page, tmp_path):
     expect(page.locator("#open-share")).to_have_count(0)
-    (tmp_path / "Amélie's.csv").write_text("user,Up,Heat\nAda,5,3*\nBo,1,4\n")
+    (tmp_path / "Amélie's.csv").write_text("user,Up,Heat\nAda,5,3*\nZoë,1,4\n", "cp1252")
     choose_file(page, tmp_path / "Amélie's.csv")
     page.click("#import-save")
     expect(rating(page, 1, 1)).to_have_text("4")
     page.click("#open-export")
     with page.expect_download() as download:
         page.get_by_role("link", name="Ratings as CSV").click()
-    assert download.value.suggested_filename == "Amélie's.csv" and "Ada,5,3*" in download.value.path().read_text()
+    assert download.value.suggested_filename == "Amélie's.csv" and "3*\nZoë,1" in download.value.path().read_text()
     expect(page.locator("dialog")).not_to_contain_text(re.compile("Take-home page|Homework"))
 
     with page.expect_popup() as popup:

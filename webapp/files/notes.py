@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from webapp.files.cells import quoted, written
-from webapp.files.formats.text import ENCODINGS
+from webapp.files.formats.encoding import ENCODINGS
 from webapp.files.layout import Layout, Role
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from webapp.files.cells import quoted
+from webapp.files.formats.encoding import ENCODINGS
 from webapp.files.formats.source import Source, open_source, open_sources
-from webapp.files.formats.text import ENCODINGS
 from webapp.files.guess import names
 from webapp.files.guess.draft import Draft
 from webapp.files.guess.names import folded

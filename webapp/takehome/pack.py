@@ -22,7 +22,7 @@ from webapp.web.lab import INSTRUCTOR
 
 RUNTIME = Path(__file__).parent / "runtime"  # filled by the build hook
 # These are plain Python, or can run as such, so the installed ones go into the page.
-LIBRARIES = "blinker cachetools charset-normalizer click flask itsdangerous jinja2 markupsafe segno werkzeug"
+LIBRARIES = "blinker cachetools chardet click flask itsdangerous jinja2 markupsafe segno werkzeug"
 LEFT_OUT = re.compile(r"/__pycache__/|^webapp/(cli|takehome/runtime|templates|static)/")
 
 
@@ -64,7 +64,8 @@ def _sources() -> Iterator[tuple[str, Path]]:
         yield f"webapp/{path.relative_to(ASSETS).as_posix()}", path
     for library in LIBRARIES.split():
         for file in distribution(library).files or ():
-            if file.suffix == ".py" or file.name == "METADATA":  # Flask's test client asks for Werkzeug's version
+            # chardet keeps its models in .bin files, and Flask's test client asks for Werkzeug's version.
+            if file.suffix in (".py", ".bin") or file.name == "METADATA":
                 yield file.as_posix(), Path(file.locate())
 
 

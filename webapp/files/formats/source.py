@@ -10,9 +10,10 @@ from functools import lru_cache, partial
 from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
+from webapp.files.formats.encoding import decode
 from webapp.files.formats.sheet import Sheet
 from webapp.files.formats.table_file import read_table_file
-from webapp.files.formats.text import decode, split, text_sheet
+from webapp.files.formats.text import split, text_sheet
 from webapp.files.formats.workbook import check_reach, with_formulas_shown, workbook_sheets
 from webapp.model.errors import InputError
 from webapp.model.limits import MAX_BYTES, MAX_NAME

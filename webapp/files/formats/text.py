@@ -1,15 +1,11 @@
 """Delimited text to a sheet."""
 
-import codecs
 import csv
 import io
-import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
-
-from charset_normalizer import from_bytes
 
 from webapp.files.cells import STATED, is_small, number_in
 from webapp.files.formats.sheet import Sheet, sheet_of
@@ -26,75 +22,6 @@ _FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)  # around a table copied from Mark
 _DECLARED = re.compile(rf'"?(?:sep=|{STATED.pattern}"?)(?P<separator>[,;\t|])')
 _RULE = re.compile(r"^(?=.*[|+])(?=.*(--|:-))[-:|+ \t]+(?=\r?$)", re.M)  # in Markdown, or from a database
 _MARKUP = re.compile(r"^[ \t]*\||\|[ \t]*(?=\r?$)|\*\*|\\(?=[*_])", re.M)
-
-# Unicode, and what Excel saves as CSV in each part of the world.
-ENCODINGS = {
-    "utf-8": "Unicode",
-    "utf-16": "Unicode, 16-bit",
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "cp1254": "Turkish",
-    "cp1253": "Greek",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "mac-roman": "Western European, from a Mac",
-}
-# Letters where only Western spelling puts them. The same bytes are ă, ő, ń, ś, č, ę, ř and ć further east.
-_WESTERN = re.compile(
-    r"ã[oe]|õe|ñ[aeiouá-ú]|œ[uid]|[àòù]\b|[Èè](?=[b-df-hj-np-tv-z]{1,2}e|s?\b)|ê(?=t|[mnv]e|s\b|nc)|"
-    r"(?<![aeiouyáéí])[øæØÆ](?=[b-df-hj-np-tv-z])|\bÀ |³ \("
-)
-# Any other letter that could be another's, and the runs that other alphabets make.
-_DOUBTFUL = re.compile(
-    r"[^\0-\x7fáâäåçéëíîïóôöúüßšÁÄÅÇÉÍÓÖÚÜ‘’“”–—…«»¡¿½°·´€™®©\xa0]|[^\0-\x7f]{4}|[À-ÿ]{3}|\b[À-ÿ]{2}\b"
-)
-_FOREIGN = re.compile(r"[A-Za-z]{0,30}[^\0-\x7f][^\0-@|]*")
-
-
-def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]:
-    """Return the encoding, the text, and, if names could be garbled, some words in each encoding that fits."""
-    foreign = (line for line in io.BytesIO(data) if not line.isascii())
-    sample = b"" if data.isascii() else b"".join(islice(foreign, _SAMPLE))
-    telling = data if b"\0" in data[:_SAMPLE] else sample  # Lines of UTF-16 cannot be picked out.
-    # A list of names from many languages looks nothing like prose, so no decoding is too untidy to count.
-    matches = [] if encoding else list(from_bytes(telling, threshold=math.inf, cp_isolation=list(ENCODINGS)))
-    fitting = [codecs.lookup(name).name for match in matches for name in match.could_be_from_charset]
-    rest, western = _WESTERN.subn("a", sample.decode("cp1252", "replace"))
-    sure: list[str] = [name for name in ("utf-8", "utf-16") if name in fitting]
-    sure += ["cp1252"] * ("cp1252" in fitting and 4 * len(_DOUBTFUL.findall(rest)) <= western)
-    rivals = {} if sure else _rivals(sample, fitting)
-    chosen = encoding or next(chain(sure, rivals), "utf-8")
-    try:
-        text = data.decode(chosen).lstrip("\ufeff")
-    except LookupError:
-        raise InputError(f"There is no encoding “{chosen}”. The usual ones are {', '.join(ENCODINGS)}.") from None
-    except ValueError:
-        text = "\0"
-    if "\0" in text:
-        what = encoding or "a usual encoding"
-        raise InputError(f"The file is neither a workbook nor text in {what}. Save it as xlsx or as CSV UTF-8.")
-    return chosen, text, rivals
-
-
-def _rivals(sample: bytes, encodings: list[str]) -> dict[str, str]:
-    """Return some words in each encoding that reads them differently, the likeliest first."""
-    readings = {tuple(_FOREIGN.findall(sample.decode(name, "ignore"))[:200]): name for name in reversed(encodings)}
-    oddness = {words: sum(map(_unlike_a_word, words)) / (len(words) or 1) for words in readings}
-    ranked = sorted(readings, key=lambda words: (oddness[words], encodings.index(readings[words])))
-    likely = ranked[: max(4, sum(odd < 1 for odd in oddness.values()))]
-    return {readings[words]: ", ".join([*dict.fromkeys(words)][:4]) for words in likely}
-
-
-def _unlike_a_word(word: str) -> bool:
-    """A wrong encoding mixes alphabets, puts signs or capitals among letters, or accents every Latin one."""
-    latin = [letter < "ɐ" for letter in word]
-    mixed = any(latin) and not (all(latin) and any(map(str.isascii, word)))
-    return mixed or not word.isalpha() or word[1:] not in (word[1:].lower(), word[1:].upper() * word.isupper())
 
 
 def text_sheet(name: str, text: str) -> Sheet:

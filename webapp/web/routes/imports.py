@@ -6,7 +6,7 @@ from dataclasses import replace
 from cachetools import LRUCache
 from flask import Blueprint, Response, current_app, render_template, request
 
-from webapp.files.formats.text import ENCODINGS
+from webapp.files.formats.encoding import ENCODINGS
 from webapp.files.held_out import with_test_file
 from webapp.files.reader import open_sources
 from webapp.model.errors import InputError
