@@ -58,6 +58,7 @@ def test_ids_find_their_titles():
     [
         (TRAINING + "Ada,1,1\n", "Ada,Heat,4", "The table has more than one user named “Ada”"),
         (TRAINING, "user,Heat\nAda,4\nAda,3", "The test file has more than one user"),
+        (TRAINING, "a,b,c,d\nAda,Heat,4,1\nAda,Up,5,2\nBela,Up,3,5\nBela,Heat,2,3", "ratings in column 3"),
         (TRAINING, "Ada,Up,4", "5 in the table but 4 in the test file"),
         (TRAINING, "user,movie,rating\nAda,Heat,7", "Row 2, column 3 .* outside the scale"),
     ],

@@ -88,7 +88,7 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
         (CLEAN + "Average,3.33,2.5,4\nDara,1,1,5\n", "after a margin", "--keep-row 6", [*GRID, "1 1 5"]),
         (CLEAN + "Spread,1.53,2.12,0.1\n", "finer values", "--ignore-row 5", GRID),
         (CLEAN + "Guessed\n" + CLEAN, "a second table", "--ignore-row 5-9", GRID),
-        (CLEAN.replace("Heat", "Feedback"), "Is it a movie?", "--column Feedback=rating", GRID),
+        (CLEAN.replace("Heat", "Feedback"), "heading is seldom a title", "--column Feedback=rating", GRID),
         (CLEAN.replace("Bela,3,,", "Bela,3,Would never watch again,"), "Row 3", "--ignore-row 3", GRID[::2]),
         ("Name,Spam,Please rate - Up,Please rate - Us\nAda,1,5,4\n", "unlike the others", "--ignore Spam", ["5 4"]),
         (
@@ -121,10 +121,15 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             ["5 3", "4 -"],
         ),
         ("user,Up,Big\nAda,5,muy mala\nBela,3,muy buena\n", "“muy mala”", "--ignore Big", ["5", "3"]),
-        ("user,Up,Her,Big\nAda,5,1,80\nBela,3,2,40\n", "no usual scale", "--ignore Big", ["5 1", "3 2"]),
-        ("user,Up,Big\nAda,5,0\nBela,3,1\n", "no usual scale", "--ignore Big", ["5", "3"]),
+        ("user,Up,Her,Big\nAda,5,1,80\nBela,3,2,40\n", "Its numbers are too large", "--ignore Big", ["5 1", "3 2"]),
+        ("user,Up,Big\nAda,5,0\nBela,3,1\n", "It holds only 0 and 1", "--ignore Big", ["5", "3"]),
         ("user,Up,Big,Up\nAda,5,1,2\nBela,3,2,4\n", "repeats a heading", '--ignore "column 4"', ["5 1", "3 2"]),
-        ("user,Up,Date\nAda,5,1\nBela,3,2\n", "Is it a movie?", "--column Date=rating", ["5 1", "3 2"]),
+        (
+            "user,Up,Date\nAda,5,1\nBela,3,2\n",
+            "heading is seldom a title",
+            "--column Date=rating",
+            ["5 1", "3 2"],
+        ),
         ("user,movie,rating\nAda,Up,5\n〃,Heat,4\nBela,Up,3\n", "Row 3", "--fill-down", ["5 4", "3 -"]),
         (
             "user,movie,rating,is_test\nAda,Up,5,False\nAda,Heat,4,True\nBela,Up,3,False\n",

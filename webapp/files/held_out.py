@@ -1,7 +1,7 @@
 """A test set from a second file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -70,24 +70,31 @@ def _read_test(table: Table, source: Source, choices: Choices) -> tuple[Table, t
         return _overlap(table.users, other.users) + _overlap(table.movies, other.movies) if other else 0
 
     choices = replace(choices, scale=table.scale)
-    reading = read(source, choices)
-    rivals = [answer.choices for answer in reading.question.answers] if reading.question else []
-    rivals = [
-        rival
-        for rival in rivals
-        if rival.shape or rival.encoding or "movie" in rival.columns.values() or rival.transpose is not None
-    ]
-    for rival in rivals + [replace(choices, shape="list")] * (not reading.layout.header and not choices.shape):
-        if known_names(other_way := read(source, rival)) > known_names(reading):
-            reading, choices = other_way, rival
-    if reading.table and choices.transpose is None:
-        crossed = _overlap(table.users, reading.table.movies) + _overlap(table.movies, reading.table.users)
-        if crossed and not known_names(reading):
-            reading = read(source, replace(choices, transpose=not reading.layout.transposed))
+    readings = [*_readings(source, choices)]
+    if not readings[0].layout.header and not choices.shape:
+        readings += _readings(source, replace(choices, shape="list"))
+    if readings[0].table and choices.transpose is None and not known_names(readings[0]):
+        readings.append(read(source, replace(choices, transpose=not readings[0].layout.transposed)))
+    reading = max(readings, key=known_names)
+    rivals = [each for each in readings if each.table and known_names(each) == known_names(reading)]
+    if len({tuple(column.number for column in each.layout.having("rating")) for each in rivals}) > 1:
+        reading = readings[0]  # Names cannot say which column holds the ratings.
     if reading.table is None or not len(reading.table.ratings):
         cause = reading.question.cause if reading.question else "It has no ratings."
         raise InputError(f"Test file: {cause} It is read on the table's scale, and an empty cell is not rated.")
     return reading.table, reading.notes
+
+
+def _readings(source: Source, choices: Choices) -> Iterator[Reading]:
+    """Yield the reading, and those that follow from every answer to a question about who and what is named."""
+
+    def naming(each: Choices) -> tuple[object, ...]:
+        return each.shape, each.encoding, each.transpose, "movie" in each.columns.values()
+
+    yield (reading := read(source, choices))
+    for answer in reading.question.answers if reading.question else ():
+        if naming(answer.choices) != naming(choices):
+            yield from _readings(source, answer.choices)
 
 
 def _overlap(known: Sequence[str], given: Sequence[str]) -> int:

@@ -12,6 +12,7 @@ from webapp.files.formats.source import Source, open_source, open_sources
 from webapp.files.guess import names
 from webapp.files.guess.draft import Draft
 from webapp.files.guess.names import folded
+from webapp.files.guess.objections import without
 from webapp.files.guess.steps import guess
 from webapp.files.guess.values import Entries, find_scale, read_entries
 from webapp.files.layout import Choices, Layout, Question, Reading
@@ -42,7 +43,7 @@ def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
     if source.rivals:
         labels = {name: f"{ENCODINGS[name]}, as in {quoted(sample)}" for name, sample in source.rivals.items()}
         offers = tuple(draft.offer(label, encoding=name) for name, label in labels.items())
-        draft.questions.insert(0, Question(_WHICH_ENCODING, offers))
+        draft.question = Question(_WHICH_ENCODING, offers)
     sheets = tuple(sheet.name for sheet in source.sheets if sheet.name)
     layout = replace(draft.layout(), encoding=source.encoding, sheets=sheets)
     table, ids, caveats = None, tuple[str, ...](), list[str]()
@@ -58,15 +59,14 @@ def read(source: Source, choices: Choices = NO_CHOICES) -> Reading:
             ids = tuple(movies.names) if source.titles else movies.ids
             for name in (*users.names, *titles):
                 check_name(name)
-            if layout.scale and not draft.questions:
+            if layout.scale and not draft.question:
                 table = Table(source.name, tuple(users.names), tuple(titles), ratings, layout.scale)
     except InputError as limit:
         # A wrong layout can pass a limit too, so the preview stays.
-        draft.questions.insert(0, Question(str(limit)))
+        draft.question = Question(str(limit))
     caveats += [_NOT_THE_TABLE] * (draft.headings[:5] == _PREDICTIONS)
     notes = [*describe(layout), *["The titles come from the list of movies."] * bool(source.titles), *caveats]
-    question = draft.questions[0] if draft.questions else None
-    return Reading(layout, draft.sheet, tuple(notes), table, question, caveats=tuple(caveats), movie_ids=ids)
+    return Reading(layout, draft.sheet, tuple(notes), table, draft.question, caveats=tuple(caveats), movie_ids=ids)
 
 
 def _lacking(draft: Draft, entries: Entries) -> str | None:
@@ -100,7 +100,7 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
             if np.any(found < 0):
                 row = int(draft.body[entries.rows[found.argmin()]]) + 1
                 above = [draft.offer("An empty name repeats the one above", fill_down=True)]
-                offers = above * (not draft.choices.fill_down) + [draft.row_offers(row)[0]]
+                offers = above * (not draft.choices.fill_down) + [without(draft, "row", row)]
                 draft.ask(f"Row {row} has a rating, but {draft.column(key[0])} is empty.", *offers, row=row)
     users, movies = (second, first) if draft.transposed else (first, second)
     rows, columns = reversed(places) if draft.transposed else places
@@ -114,7 +114,7 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
     ]
     if draft.shape == "grid" and not draft.stated and (twice := _named_twice(draft, first.names)):
         remarks.append(twice)
-    if (replaced := len(entries.values) - len(ratings)) and not draft.questions:
+    if (replaced := len(entries.values) - len(ratings)) and not draft.question:
         earlier, later = _first_repeat(rows * shape[1] + columns)
         lines = (draft.body[entries.rows[[earlier, later]]] + 1).tolist()
         twice = f"{quoted(users.names[rows[later]])} rated {quoted(movies.names[columns[later]])} twice"

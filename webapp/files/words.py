@@ -3,7 +3,6 @@
 import os
 import re
 import unicodedata
-from collections import Counter
 from functools import lru_cache
 
 # English; Spanish, Portuguese, French and Italian; German, Dutch, Polish and Turkish; Russian, Arabic and Hindi;
@@ -11,19 +10,19 @@ from functools import lru_cache
 WORDS = {
     "user": """user usr student person people critic reviewer rater voter respondent participant viewer customer member
             subject judge pupil friend recipient uid who email emailaddress mail
-        usuario estudiante alumno persona participante correo correoelectronico utilizador aluno estudante pessoa
-            utilisateur etudiant eleve personne courriel utente studente
+        usuario estudiante alumno persona participante cliente correo correoelectronico utilizador aluno estudante
+            pessoa utilisateur etudiant eleve personne courriel utente studente
         nutzer benutzer teilnehmer schuler gebruiker użytkownik użytkownika uczeń osoba kullanıcı öğrenci
         пользователь пользователя студент ученик зритель участник المستخدم مستخدم الطالب उपयोगकर्ता छात्र
         用户 用戶 使用者 学生 學生 观众 ユーザー ユーザ 回答者 사용자 유저 학생 응답자""",
     "movie": """movie film item title book song product show tvshow anime game album joke restaurant
             iid isbn asin
-        pelicula titulo libro producto filme livro titre livre titolo
+        pelicula titulo libro producto produto filme livro titre livre titolo
         titel kinofilm buch tytuł filmu başlık
         фильм фильма название книга الفيلم فيلم फ़िल्म फिल्म
         电影 電影 影片 片名 物品 商品 映画 作品 タイトル アイテム 영화 제목 아이템""",
     "rating": """rating score star opinion value vote grade
-        calificacion puntuacion valoracion puntaje estrella nota avaliacao classificacao note evaluation voto
+        calificacion puntuacion valoracion puntaje estrella estrela nota avaliacao classificacao note evaluation voto
             valutazione punteggio
         bewertung wertung sterne punkte beoordeling waardering cijfer ocena puan
         оценка рейтинг балл التقييم تقييم रेटिंग
@@ -57,18 +56,19 @@ _REQUESTS = (
 )
 # Answers in words that have a usual place on a scale of 1 to 5. They are only ever offered.
 _LADDER = (
-    "verybad verypoor terrible awful hatedit hateit stronglydislike stronglydisagree one",
-    "bad poor dislike dislikedit didntlikeit disagree two",
-    "okay ok itwasok itwasokay neutral average fair soso meh three",
-    "good like likedit likeit agree four",
-    "verygood excellent great love lovedit loveit stronglylike stronglyagree five",
+    "verybad verypoor terrible awful hatedit hateit stronglydislike stronglydisagree one muymala sehrschlecht",
+    "bad poor dislike dislikedit didntlikeit disagree two mala ruim mauvais schlecht",
+    "okay ok itwasok itwasokay neutral average fair soso meh three regular moyen mittel",
+    "good like likedit likeit agree four buena bom bon gut",
+    "verygood excellent great love lovedit loveit stronglylike stronglyagree five muybuena excelente ótimo sehrgut",
 )
-# Common given names. They only ever raise a question, when they stand where the movies should.
+# Common given names, which hint at the side where the users are.
 _GIVEN_NAMES = """aaron adam ahmed aisha alex ali alice amir amy ana andrea andrew anna anne ben bob carlos carol
     chen chloe chris dan daniel dave david diego elena emily emma eric eva eve fatima frank grace hannah hugo ivan
     jack james jan jane jin joe john jon jose juan julia kai kate ken kevin kim laura lee lena leo li lily lisa
     lucas luis maria mark mary matt max maya mei mia michael mike mohammed nina noah olga olivia omar paul pedro
     peter priya rahul raj ryan sam sara sarah sofia sophie thomas tim tom wang wei yuki zhang zoe"""
+HINT = 0.08  # A smaller difference in `lean` comes by chance: “Emma” is a movie too.
 
 
 def _bare(text: str) -> str:
@@ -93,7 +93,8 @@ _KIND = re.compile(
     "|".join(f"(?P<{name}>{each})" for name, each in _KINDS.items()).replace("{of}", _OF).format(fill=_FILL, **_ANY)
 )
 _ENDING = re.compile(r"(?P<id>(?:[ _][iI]|[a-z]I)[dD]$)|(?P<other>(?i:\bur[il]$|^(?:points|feedback) - ))")
-_RUNGS = {word: value for value, words in enumerate(_LADDER, 1) for word in words.split()}
+_GIVEN = set(_GIVEN_NAMES.split())
+_RUNGS = {_bare(word): value for value, words in enumerate(_LADDER, 1) for word in words.split()}
 _ASKING = re.compile(rf"[?？¿]|->|(?<![a-z])({'|'.join(_REQUESTS.split())})(?![a-z])", re.I)
 _QUESTION_NUMBER = re.compile(r"^Q?\d+([.):] |、)")
 
@@ -123,39 +124,36 @@ def is_family_name(heading: str) -> bool:
     return bool(re.search(_ANY["family"], _bare(heading)))
 
 
+def is_margin(label: str) -> bool:
+    return kind(label) in ("average", "summary")
+
+
+def is_personal(heading: str) -> bool:
+    """Say whether a heading asks about the person, rather than naming a movie."""
+    return bool(re.match(r"(?=.*\?$)(how (many|often|old)|.*\b(your|(do|are|have) you)\b)", heading, re.I | re.S))
+
+
 def rung(answer: str) -> int | None:
     return _RUNGS.get(_bare(answer))
 
 
-def look_like(names: list[str]) -> str:
-    """Return "movie" or "user" when most of some names give that away.
+def sounds_like(name: str) -> float:
+    """Return 1 for a name that can only be a user's, −1 for a movie's, and a half for a hint.
 
-    >>> look_like(["Up (2009)", "Heat (1995)"]), look_like(["User 1", "u2"]), look_like(["Up", "Ada"])
-    ('movie', 'user', '')
+    >>> [sounds_like(name) for name in ("User 1", "a@b.c", "Mia Li", "Up", "The Menu", "m2", "Up (2009)")]
+    [1, 1, 0.5, 0, -0.5, -1, -1]
     """
-
-    def clue(name: str) -> str:
-        stem = numbered[1].casefold() if (numbered := re.fullmatch(r"(\D+?)[ _]?\d+", name)) else ""
-        dated = re.search(r"\((18|19|20)\d\d\)$", name)
-        return "movie" if dated or stem in ("m", "i") else "user" if stem == "u" or "@" in name else kind(stem)
-
-    clues = Counter(map(clue, names[:200]))
-    return next((side for side in ("movie", "user") if 2 * clues[side] > clues.total()), "")
+    stem = numbered[1].casefold() if (numbered := re.fullmatch(r"(\D+?)[ _]?\d+", name)) else ""
+    if stem in ("m", "i") or kind(stem) == "movie" or re.search(r"\((18|19|20)\d\d\)$", name):
+        return -1
+    if stem == "u" or kind(stem) == "user" or "@" in name:
+        return 1
+    return -0.5 if re.search(r"(?i)\b(the|of)\b|: ", name) else 0.5 if _bare(name.partition(" ")[0]) in _GIVEN else 0
 
 
-def seem_swapped(users: list[str], movies: list[str], heading_kind: str = "") -> bool:
-    """Say whether the movies are more like a class than the users are: by their names, or else by their number.
-
-    >>> seem_swapped(["Big", "Heat"], ["Li Wei", "Mia"]), seem_swapped(["Ann", "Tom"], ["Big", "Heat", "Emma"])
-    (True, False)
-    """
-    given = set(_GIVEN_NAMES.split())
-    ours, theirs = (
-        sum(_bare(name.partition(" ")[0]) in given for name in names) / max(len(names), 1) for names in (users, movies)
-    )
-    labels = all(len(name) < 3 for name in users) or not any(name[:1].isalpha() for name in movies)
-    outnumber = len(movies) > len(users) and not (ours or labels or heading_kind)
-    return bool(users) and (outnumber or (theirs > max(2 * ours, 0.25) and theirs * len(movies) > 1))
+def lean(names: list[str]) -> float:
+    """Return how much some names sound like users, from −1 to 1. Beyond a half either way, they leave no doubt."""
+    return sum(map(sounds_like, names[:200])) / max(len(names[:200]), 1)
 
 
 def in_question(heading: str) -> bool:

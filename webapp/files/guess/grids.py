@@ -1,83 +1,67 @@
 """What each column of a grid is, and which way round it lies."""
 
 import re
-
-import numpy as np
+from itertools import takewhile
 
 from webapp.files.cells import REACH, quoted
-from webapp.files.guess.draft import Content, Draft
-from webapp.files.guess.margins import drop_margins
-from webapp.files.words import in_question, is_id, look_like, seem_swapped
+from webapp.files.guess.content import Content
+from webapp.files.guess.draft import Draft
+from webapp.files.guess.margins import judge_margins
+from webapp.files.guess.objections import Objection, judge
+from webapp.files.layout import Role
+from webapp.files.words import HINT, in_question, is_id, is_personal, lean, rung
 
-_PERSONAL = re.compile(r"(?=.*\?$)(how (many|often|old)|.*\b(your|(do|are|have) you)\b)", re.I | re.S)
+_IN_A_GRID: dict[Role, Role] = {"movie": "name", "set": "ignore"}
 _MISTYPED = re.compile(r"\W?(10|\d)(\D.*)?|\d\d ?%|#.+[!?]|=.+")
 
 
 def read_grid(draft: Draft) -> None:
-    draft.transposed = bool(draft.choices.transpose)
+    draft.roles = {number: (_IN_A_GRID.get(role, role), why) for number, (role, why) in draft.roles.items()}
     if draft.stated:
-        for column in draft.contents:
-            draft.decide(column, "rating" if column.number > 1 else "name", "the file says so")
-        return
-    rated = [column.number for column in draft.contents if column.has_small] or [0]
+        draft.decide(draft.contents[0], "name")
+    else:
+        _find_names(draft)
+        _judge_columns(draft)
     for column in draft.undecided():
-        # A spreadsheet turns answers like 4/5 into a few dates.
-        turned = column.number > rated[0] > 0 and not column.kind and column.repeats and 1 < column.distinct < 6
-        if not column.filled and (draft.header or not rated[0] < column.number < rated[-1]):
-            draft.decide(column, "ignore", "it is empty")
-        elif column.like_times and not turned:
-            draft.decide(column, "ignore", "it holds dates or times")
-    _find_names(draft)
-    _find_movies(draft)
-    drop_margins(draft)
-    names = draft.having("name")
-    if (
-        len(draft.having("rating")) == len(names) == 1
-        and 2 * names[0].distinct < names[0].filled
-        and not draft.choices.shape
-    ):
-        cause = f"The names in {draft.column(names[0])} keep coming again, as in a list that lacks its users or movies."
-        draft.ask(cause, draft.offer("Each row counts separately", shape="grid"))
-    if draft.choices.transpose is None:
+        draft.decide(column, "rating")
+    if not draft.stated:
+        judge_margins(draft)
+    if not draft.stated and draft.choices.transpose is None:
         _find_direction(draft)
 
 
 def _find_names(draft: Draft) -> None:
     """Rows are named by columns headed as names, or else by the first text that tells them apart, or by an id."""
-    columns = [column for column in draft.undecided() if column.filled]
-    ids = [each for each in columns if each.kind == "id" and not (each.like_ratings and each.repeats)]
-    ids += columns[:1] if columns and _counts_rows(draft, columns) else []
-    ids += [column for column in columns if column.running and column.distinct > 7 and column not in ids]
-    headed = [column for column in columns if column.kind in ("user", "name", "movie")]
-    rest = [column for column in columns if column not in ids + headed]
-    start = next((column.number for column in rest if column.like_ratings or _answers(column, rest)), np.inf)
-    texts = [each for each in rest if each.number < start and each.texts and each.kind in ("", "rating")]
-    texts = [each for each in texts if not each.numeric and (each.filled < 3 or 2 * each.distinct > each.filled)]
-    texts.sort(key=lambda column: column.filled == 1)  # A lone word labels the side of the table.
-    groups = [each for each in columns[:1] if each.kind == "other" and each.texts == each.distinct == len(each.codes)]
-    named = [column for column in headed if not is_id(column.heading)]
-    named = [column for column in named if column.kind == named[0].kind]
-    for group in (named, *([column] for column in texts + headed + ids + groups)):
-        # A column with one value throughout names nobody.
-        names_anyone = any(each.distinct > 1 or each.filled < (2 if is_id(each.heading) else 3) for each in group)
-        if names_anyone and not draft.having("name"):
+    columns = [column for column in draft.undecided() if column.filled and column.holds != "times"]
+    ids = [column for column in columns if _identifies(draft, column, columns)]
+    rest = [column for column in columns if column not in ids]
+    # “Friends” sounds like a column of users, but over ratings it is a movie.
+    headed = [each for each in rest if each.kind in ("user", "name", "movie") and each.holds != "ratings"]
+    leading = takewhile(lambda column: column.holds != "ratings" and not _answers(column, rest), rest)
+    texts = [column for column in leading if column.holds == "text" and 2 * column.distinct > column.filled]
+    labels = sorted(texts + ids, key=lambda column: (column.kind == "other", not column.unique, not column.words))
+    for group in ([each for each in headed if each.kind == headed[0].kind], *([each] for each in labels)):
+        if not draft.having("name") and any(each.varies for each in group):
             for column in group:
-                draft.decide(column, "name", "it names the rows")
+                draft.decide(column, "name")
     for column in ids + headed:
         draft.decide(column, "ignore", "it numbers or identifies the rows")
 
 
-def _counts_rows(draft: Draft, columns: list[Content]) -> bool:
-    """Say whether a first column of numbers is a running number or an id."""
-    first, *others = columns
-    if not first.numeric or first.starred or any(value % 1 for value in first.values):
+def _identifies(draft: Draft, column: Content, columns: list[Content]) -> bool:
+    """Say whether a column is an id by its heading, or a running number, or else an id by its place and size."""
+    if is_id(column.heading) or column.kind == "id":
+        return column.kind != "id" or not (column.holds == "ratings" and column.repeats)
+    if not (column.unique and column.whole and column.holds in ("ratings", "numbers")):
         return False
-    if draft.header and (not first.heading or (others and all(each.heading.isdecimal() for each in others[:3]))):
-        return not first.heading or (first.unique and not first.heading.isdecimal())
-    before_names = bool(others) and others[0].texts == len(first.codes)
-    stands_out = max(first.values) > max((max(other.values, default=0) for other in others), default=0)
-    many = first.distinct > 3 * first.running + 5 * (not first.running) or not first.has_small
-    return first.unique and (before_names or (many and (first.running or stands_out)))
+    if column is not columns[0]:
+        return column.running and column.distinct > (2 if column.kind else 7)
+    others = columns[1:]
+    numbered = all(each.heading.isdecimal() for each in others[:3]) and not column.heading.isdecimal()
+    if column.kind or (draft.header and (not column.heading or numbered)) or (others and others[0].holds == "text"):
+        return True
+    largest = max(column.values) > max((max(other.values, default=0) for other in others), default=0)
+    return column.distinct > 3 if column.running else largest and (column.distinct > 5 or not column.small)
 
 
 def _answers(column: Content, columns: list[Content]) -> bool:
@@ -86,73 +70,81 @@ def _answers(column: Content, columns: list[Content]) -> bool:
     return any(2 * len(column.vocabulary & other.vocabulary) >= len(column.vocabulary) > 0 for other in others)
 
 
-def _find_movies(draft: Draft) -> None:
-    """A column is left out when its heading and its values are both unlike a movie's. When only one is, ask."""
+def _judge_columns(draft: Draft) -> None:
     columns = draft.undecided()
-    rated = [column for column in columns if column.like_ratings and not column.kind]
+    rated = [column for column in columns if column.holds == "ratings" and not column.kind]
+    headings = [column.heading for column in rated or columns]
+    worded = 2 * sum(map(in_question, headings)) > max(len(headings), 2)
+    plain = 2 * sum(heading.endswith("?") for heading in headings) < len(headings)
     first_name = min((column.number for column in draft.having("name")), default=0)
-    strangers = _strangers(columns, rated or columns)
-    given = draft.choices.scale
-    narrow = given.high <= REACH if given else len(rated) >= sum(column.large > 0 for column in columns)
-    for column in columns:
-        wordy = column.texts and not column.values
-        large = narrow and not column.has_small and column.large > 1 and 2 * column.filled > len(column.codes)
-        apart = column in strangers or (column.number < first_name and not column.like_ratings)
-        if column.kind in ("time", "id", "other", "summary") or (column.kind == "rating" and not column.values):
-            draft.decide(column, "ignore", "its heading is not a movie's")
-            amid = rated and rated[0].number < column.number < rated[-1].number and " " not in column.heading
-            if column.like_ratings and (column.kind in ("time", "id") or (amid and column.kind == "other")):
-                draft.doubt_columns([column], "has a heading that is seldom a title. Is it a movie?")
-        elif wordy and (apart or not _could_rate(column, [] if rated else columns)):
-            draft.decide(column, "ignore", "it holds text")
-        elif large and (apart or max(column.values) > 100):
-            draft.decide(column, "ignore", "its numbers are too large for ratings")
-        elif apart and set(column.values) == {0, 1}:
-            draft.decide(column, "ignore", "it holds only 0 and 1")
-        elif given and given.high > 1 and column.numbers > 6 and set(column.values) == {0, 1}:
-            draft.doubt_columns([column], "holds only 0 and 1. Is it a movie?")
-        elif apart and column.heading and not column.kind:
-            draft.doubt_columns([column], "has a heading unlike the others. Is it a movie?")
-        draft.decide(column, "rating", "it holds ratings")
-    same = [each for each in rated if each.distinct == 1 and each.numbers == len(each.codes) > 6]
-    draft.doubt_columns(same, "has the same number in every row.")
     firsts = {column.heading: column for column in reversed(rated)}
-    again = [column for column in rated if column.heading and firsts[column.heading] is not column]
-    draft.doubt_columns(again, "repeats a heading, as if a second table lay beside the first.")
+    given = draft.choices.scale
+    small = [2 * column.small >= len(column.values) for column in columns if column.values]
+    narrow = given.high <= REACH if given else 2 * sum(small) >= len(small)
+    graded = given.high > 1 if given else any(max(column.values) > 1 for column in rated)
 
+    def by_heading(column: Content) -> Objection | None:
+        if column.kind in ("time", "id", "other", "summary") or (column.kind == "rating" and not column.values):
+            amid = rated and rated[0].number < column.number < rated[-1].number and " " not in column.heading
+            doubtful = column.holds == "ratings" and (
+                column.kind in ("time", "id") or (amid and column.kind == "other")
+            )
+            return Objection("its heading is seldom a title", "likely" if doubtful else "sure")
+        unlike = not in_question(column.heading) if worded else plain and is_personal(column.heading)
+        if column.heading and not column.kind and (unlike or (column.number < first_name and column not in rated)):
+            return Objection("its heading is unlike the others")
+        if column.heading and firsts.get(column.heading, column) is not column:
+            return Objection("it repeats a heading, as if a second table lay beside the first")
+        return None
 
-def _strangers(columns: list[Content], rated: list[Content]) -> set[Content]:
-    """Return the columns that lack the wording of a form's movies, or that ask about the person when few do."""
-    worded = sum(in_question(column.heading) for column in rated)
-    if 2 * worded > max(len(rated), 2):
-        return {column for column in columns if not in_question(column.heading)}
-    if 2 * sum(column.heading.endswith("?") for column in rated) >= len(rated):
-        return set()
-    return {each for each in columns if _PERSONAL.match(each.heading) or (each.heading[-1:] == "?" and not each.values)}
+    def by_values(column: Content) -> Objection | None:
+        among = bool(rated) and rated[0].number < column.number
+        if not column.filled and (draft.header or not among or column.number > rated[-1].number):
+            return Objection("it is empty", "sure")
+        # A spreadsheet turns answers like 4/5 into a few dates.
+        if column.holds == "times" and not (among and column.repeats and 1 < column.distinct < 6):
+            return Objection("it holds dates or times", "sure")
+        if column.holds == "text" and not column.values and not _could_rate(column, [] if rated else columns):
+            return Objection("it holds text", "sure")
+        if narrow and not column.small and len(column.values) > 1 and 2 * column.filled > len(column.codes):
+            return Objection("its numbers are too large for ratings", "sure" if max(column.values) > 100 else "likely")
+        if graded and set(column.values) == {0, 1}:
+            return Objection("it holds only 0 and 1")
+        if column.distinct == 1 and column.numbers == len(column.codes) > 6:
+            return Objection("it has the same number in every row")
+        return None
+
+    judge(draft, "column", {column.number: (by_values(column), by_heading(column)) for column in columns})
 
 
 def _could_rate(column: Content, others: list[Content]) -> bool:
-    """Answers in words are few, and come again or are short. Remarks and codes all differ, and a consent never does."""
-    if len(column.words) == 1 and column.texts > 2:
-        return _answers(column, others)
-    if in_question(column.heading) or _answers(column, others) or any(map(_MISTYPED.fullmatch, column.words[:20])):
+    """Say whether text could be ratings in words, or a slip in a column that is nearly empty."""
+    if in_question(column.heading) or _answers(column, others):
         return True
-    short = column.texts < 6 and all(len(word) < 25 for word in column.words)
-    return bool(column.heading) and len(column.words) <= REACH and (len(column.words) < column.texts or short)
+    if any(rung(word) or _MISTYPED.fullmatch(word) for word in column.words[:20]):
+        return len(column.words) > 1 or column.texts < 3
+    return bool(column.heading) and column.texts + column.times == 1 and all(len(word) < 25 for word in column.words)
 
 
 def _find_direction(draft: Draft) -> None:
-    """Movies run down the side when the corner, the rows' names or the headings give that away."""
-    names = draft.having("name")[:1]
-    side = {clue for column in names for clue in (column.kind, look_like(column.words))}
-    if any(column.kind == "time" for column in draft.contents[:1]):
-        side.add("user")  # A form stamps each person's answers.
-    headings = [column.heading for column in draft.having("rating")[:500]]
-    top = look_like(headings)
-    draft.transposed = "movie" in side or top == "user"
-    upright = "user" in side or top == "movie"
+    """Movies run down the side when the corner or the names say so. A mere hint of it brings a question."""
+    headings = [column.heading for column in draft.having("rating")]
+    names = next(iter(draft.having("name")), None)
+    corner, side, top = names.kind if names else "", lean(names.words if names else []), lean(headings)
+    # A form stamps each person's answers, and asks about each movie.
+    form = any(column.kind == "time" for column in draft.contents[:1]) or any(map(in_question, headings[:1]))
+    draft.transposed = corner == "movie" or side < -0.5 or top > 0.5
+    upright = corner == "user" or side > 0.5 or top < -0.5 or form
     offers = draft.offer("Each row is a movie", transpose=True), draft.offer("Each row is a user", transpose=False)
     if draft.transposed and upright:
         draft.ask("The headings and the names disagree on whether each row is a user or a movie.", *offers)
-    elif names and not (draft.transposed or upright) and seem_swapped(names[0].words, headings, names[0].kind):
-        draft.ask(f"Nothing says whether {quoted(names[0].words[0])}, down the side, is a movie or a user.", *offers)
+    elif names and names.words and not (draft.transposed or upright):
+        # A corner that we cannot read may say “movie”, and a class usually outnumbers its movies.
+        outnumbered = sum(heading[:1].isalpha() for heading in headings) > names.filled
+        unread = names.heading and not corner and side <= top and outnumbered
+        if (hinted := top - side > max(side, HINT)) or unread:
+            cause = f"Nothing says whether {quoted(names.words[0])}, down the side, is a movie or a user."
+            draft.ask(cause, *(offers if hinted else offers[::-1]))
+    if names and len(headings) == 1 and 2 * names.distinct < names.filled and not draft.choices.shape:
+        cause = f"The names in {draft.column(names)} keep coming again, as in a list that lacks its users or movies."
+        draft.ask(cause, draft.offer("Each row counts separately", shape="grid"))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from webapp.files.cells import unprotect
-from webapp.files.guess.draft import Content, Draft
+from webapp.files.guess.content import Content
+from webapp.files.guess.draft import Draft
 from webapp.files.words import is_family_name, is_id, without_question
 from webapp.model.ratings import Index
 

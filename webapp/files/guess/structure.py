@@ -1,27 +1,31 @@
 """The lists that a file could be: two columns that each repeat, and that together pick out a line."""
 
-from dataclasses import dataclass
 from itertools import combinations, product
+from typing import NamedTuple
 
-from webapp.files.guess.draft import Content, Draft
+from webapp.files.cells import quoted
+from webapp.files.guess.content import Content
+from webapp.files.guess.draft import Draft
 from webapp.files.layout import Role
+from webapp.files.notes import listed
 
 _SAMPLE = 5000  # lines
 _MOST_COLUMNS = 14
 _SETS = {"train", "training", "test", "testing"}
-UNFIT = 10
 
 Key = tuple[Content, ...]  # the columns that name a line's user, or its movie
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     """One way to read the file as a list."""
 
-    doubt: float
     user: Key
     movie: Key
     rating: Content
+
+    @property
+    def keys(self) -> list[Content]:
+        return [key[0] for key in (self.user, self.movie) if key]
 
     @property
     def roles(self) -> dict[int, Role]:
@@ -30,113 +34,91 @@ class Fit:
 
 
 class Structure:
-    """How the columns of a file bear on one another, and the lists that they could make."""
+    """How the columns of a file bear on one another. `fits` are the lists with the least against them."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.lines = draft, min(len(draft.body), _SAMPLE)
         self._counts: dict[Key, int] = {}
-        self.usable = [
+        self.columns = [
             column
             for column in draft.undecided()
-            if (column.filled or column.kind == "rating") and not column.like_times and not marks_sets(column)
-            if column.kind in ("user", "name", "movie", "rating", "id", "")
+            if column.kind in ("user", "name", "movie", "rating", "id", "") and not marks_sets(column)
+            if column.holds not in ("nothing", "times") or column.kind == "rating"
             if not (column.running and column.kind in ("id", "") and len(draft.contents) > 3)
         ]
-        # Trying every pair of a wide grid's movies would take long, and a list has few columns of small numbers.
-        tried = sorted(self.usable, key=lambda column: (not column.kind, column.like_ratings))[:_MOST_COLUMNS]
-        self.columns = sorted(tried, key=lambda column: column.number)
         self.user, self.movie = self._headed_keys()
-        self.fits = self._likeliest() if self.lines else []
+        doubts = {fit: self._doubt(fit) for fit in self._every_fit()}
+        least = min(doubts.values(), default=0)
+        self.fits = [fit for fit in doubts if doubts[fit] == least]
+        self.fits.sort(key=lambda fit: (-self.pairs(fit), bool(fit.user)))
 
     def count(self, key: Key) -> int:
         """Return how many different lines some columns tell apart."""
         if key not in self._counts:
-            cells = (column.codes[:_SAMPLE].tolist() for column in key)
-            self._counts[key] = len(set(zip(*cells, strict=True))) or 1
+            self._counts[key] = len(set(zip(*(column.codes[:_SAMPLE].tolist() for column in key), strict=True))) or 1
         return self._counts[key]
+
+    def pairs(self, fit: Fit) -> int:
+        return self.count(fit.user + fit.movie)
 
     def follows(self, column: Content, key: Key) -> bool:
         """Say whether a column only describes a key, as a year does a movie."""
         return bool(key) and self.count((*key, column)) == self.count(key)
 
-    def alike(self, one: Key, other: Key) -> bool:
-        """Say whether two keys stand for the same things, as ids and names do even when two share a name."""
-        fewer, more = sorted((self.count(one), self.count(other)))
-        return self.count(one + other) == more <= 1.34 * fewer
+    def picks_out_lines(self, fit: Fit) -> bool:
+        """Two columns of the same few answers are no keys, even when they tell the lines apart."""
+        one, other = (key[0].vocabulary if key else set() for key in (fit.user, fit.movie))
+        return self.pairs(fit) >= 0.8 * self.lines and 3 * len(one & other) <= len(one)
 
-    def with_ids(self, fit: Fit) -> Fit:
-        """Join each guessed column of names to its column of ids."""
-
-        def joined(key: Key) -> Key:
-            if len(key) != 1 or key in (self.user, self.movie) or not key[0].repeats:
-                return key
-            partners = [
-                each for each in self.columns if each.number not in fit.roles and bool(each.words) != bool(key[0].words)
-            ]
-            alike = [each for each in partners if self.alike(key, (each,))]
-            # Two ids may share a name, but two names never share an id.
-            return key + tuple(each for each in alike if each.distinct >= key[0].distinct or each.words)[:1]
-
-        return Fit(fit.doubt, joined(fit.user), joined(fit.movie), fit.rating)
+    def told(self, fit: Fit) -> str:
+        words, column = self.draft.sheet.words, self.draft.column
+        sides = [(noun, key[0]) for noun, key in (("users", fit.user), ("movies", fit.movie)) if key]
+        parts = [f"{noun} like {quoted(words[key.codes[0]])} in {column(key)}" for noun, key in sides]
+        return listed([*["one user"] * (not fit.user), *parts, f"ratings in {column(fit.rating)}"])
 
     def _headed_keys(self) -> tuple[Key, Key]:
-        def headed(*kinds: str) -> Key:
-            return tuple(column for column in self.usable if column.kind in kinds)
+        user, movie, names = (tuple(c for c in self.columns if c.kind == kind) for kind in ("user", "movie", "name"))
+        if any(column.varies for column in user + names):  # Every email may be “anonymous”.
+            user, names = (tuple(column for column in key if column.varies) for key in (user, names))
+        # A bare “Name” is the user's, unless it goes with the movie instead.
+        if names and user and not self.follows(names[0], user) and (not movie or self.follows(names[0], movie)):
+            names, movie = (), movie + names
+        return tuple(self.draft.having("name")) or user + names, tuple(self.draft.having("movie")) or movie
 
-        user, movie, names = headed("user"), headed("movie"), headed("name")
-        # A bare “Name” is the user's, unless it goes with the movie, or the user is named and the movie is not.
-        if names and user and not self.follows(names[0], user) and any(column.distinct > 1 for column in user):
-            of_movie = self.follows(names[0], movie) or (not movie and len(self.usable) < 4)
-            user, movie = (user, movie + names) if of_movie else (user + names, movie)
-        else:
-            user += names
-        # A column with one value throughout names nobody, as when every email is “anonymous”.
-        if max((column.distinct for column in user), default=0) > 2 or len(user) > 1 == user[0].distinct:
-            user = tuple(column for column in user if column.distinct > 1) or user
-        return tuple(self.draft.having("name")) or user, tuple(self.draft.having("movie")) or movie
+    def _every_fit(self) -> list[Fit]:
+        # Trying every pair of a wide grid's movies would take long, and a list has few columns of small numbers.
+        spare = [column for column in self.columns if column.kind in ("rating", "id", "")]
+        spare = sorted(spare, key=lambda column: (not column.kind, column.holds == "ratings"))[:_MOST_COLUMNS]
+        keys: list[Key] = []
+        for column in sorted(spare, key=lambda column: not column.words):  # An id adds nothing to its name.
+            if not any(key[0].words and key[0].repeats and self._alike(column, key[0]) for key in keys):
+                keys.append((column,))
+        keys.sort(key=lambda key: key[0].number)
+        pairs = [*product([self.user] if self.user else [*keys, ()], [self.movie] if self.movie else [*keys, ()])]
+        if not self.user and not self.movie:
+            pairs = [*combinations(keys, 2)] or [((), key) for key in keys]
+        fits = [Fit(*pair, rating) for pair, rating in product(pairs, self.draft.having("rating") or spare)]
+        return [fit for fit in fits if fit.user != fit.movie and fit.rating not in fit.user + fit.movie]
 
-    def _likeliest(self) -> list[Fit]:
-        spare = [column for column in self.columns if column not in self.user + self.movie]
-        free = [(column,) for column in spare if column.kind in ("", "id")]
-        if self.user or self.movie:
-            pairs = [*product([self.user] if self.user else [*free, ()], [self.movie] if self.movie else [*free, ()])]
-        else:
-            pairs = [*combinations(free, 2)] or [((), key) for key in free]
-        fits = [
-            Fit(self._doubt(user, movie, rating), user, movie, rating)
-            for (user, movie), rating in product(pairs, self.draft.having("rating") or spare)
-            if user != movie and rating not in user + movie and rating.kind not in ("user", "name", "movie")
-        ]
-        least = min((fit.doubt for fit in fits), default=0)
-        best: list[Fit] = []
-        for fit in sorted(fits, key=lambda fit: (fit.doubt, -self.count(fit.user + fit.movie))):
-            same = (each for each in best if each.rating is fit.rating and len(each.user) == len(fit.user))
-            if fit.doubt < least + 1 and not any(self._same_keys(each, fit) for each in same):
-                best.append(fit)
-        return best
+    def _alike(self, one: Content, other: Content) -> bool:
+        return self.follows(one, (other,)) and self.follows(other, (one,))
 
-    def _same_keys(self, one: Fit, other: Fit) -> bool:
-        ways = (other.user, other.movie), (other.movie, other.user)
-        return any(self.alike(one.user, user) and self.alike(one.movie, movie) for user, movie in ways)
-
-    def _doubt(self, user: Key, movie: Key, rating: Content) -> float:
-        """Count what speaks against a reading."""
-        guessed = [key[0] for key in (user, movie) if key and key not in (self.user, self.movie)]
-        picks = self.count(user + movie) >= 0.8 * self.lines
-        shared = bool(user and movie) and len(user[0].vocabulary & movie[0].vocabulary) > len(user[0].words) / 3
-        doubt = UNFIT * (shared or not picks) + 3.0 * (not movie)
+    def _doubt(self, fit: Fit) -> tuple[bool, int]:
+        """Say whether the keys fail to pick out the lines, and count what else speaks against a reading."""
+        rating, guessed = fit.rating, [key[0] for key in fit[:2] if key not in ((), self.user, self.movie)]
         # Where no movie comes twice, the list may be one person's, and no column can prove that it names users.
-        one_each = bool(self.movie) and self.count(movie) == self.lines
-        doubt += 0.5 * len(guessed) if one_each else 1.5 * (not user)
+        one_each = bool(self.movie) and self.count(self.movie) == self.lines
+        doubt = 2 * (not fit.movie) + 2 * (not fit.user and not one_each)
         for key in [] if one_each else guessed:
-            doubt += (not key.repeats) + key.unique + key.like_ratings + (not key.words and key.number > rating.number)
-            doubt += 0.25 * (not key.words) + 1.5 * (key.filled < 0.8 * len(key.codes))
-            doubt += 3 * (key.starred or any(value % 1 for value in key.values))
-        doubt += any(1.5 * self.count(key) <= self.lines and self.follows(rating, key) for key in (user, movie))
+            doubt += (not key.repeats) + key.unique + (key.blanks > 0.2 * len(key.codes)) + (key.holds == "ratings")
+            doubt += 0 if key.words else (key.number > rating.number) + (not key.whole)
+        doubt += any(1.5 * self.count(key) <= self.lines and self.follows(rating, key) for key in fit[:2])
         if rating.kind == "rating":
-            return doubt + (not rating.numeric)
-        return doubt + (1 if rating.like_ratings else 2 if rating.numeric else 4) + 2 * (rating.kind == "id")
+            doubt += not rating.values
+        else:
+            doubt += 1 + (rating.kind == "id") + (rating.holds != "ratings") + 2 * (rating.holds == "text")
+        return not self.picks_out_lines(fit), doubt
 
 
 def marks_sets(column: Content) -> bool:
-    return bool(column.words) and not column.values and column.vocabulary <= _SETS
+    return column.holds == "text" and column.vocabulary <= _SETS

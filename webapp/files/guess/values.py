@@ -8,8 +8,10 @@ from itertools import compress
 import numpy as np
 
 from webapp.files.cells import is_time, means_blank, number_in, quoted, written
-from webapp.files.guess.draft import Content, Draft
+from webapp.files.guess.content import Content
+from webapp.files.guess.draft import Draft
 from webapp.files.guess.names import folded
+from webapp.files.guess.objections import without
 from webapp.files.notes import listed
 from webapp.files.words import rung
 from webapp.model.errors import InputError
@@ -99,13 +101,16 @@ def _ask_about_words(draft: Draft, bad: Mask, words: list[str]) -> None:
     likely = {word: value for word in words[:_MOST_ANSWERS] if (value := likely_value(word)) is not None}
     told = listed([f"{quoted(word)} as {written(value)}" for word, value in likely.items()], most=10) if likely else ""
     answers = [draft.offer(f"Read {told}", values=likely)] * bool(likely)
-    blank, leave = draft.offer(f"{quoted(text)} means not rated", blanks=(text,)), draft.column_offers(column)[0]
+    blank, leave = (
+        draft.offer(f"{quoted(text)} means not rated", blanks=(text,)),
+        without(draft, "column", column.number),
+    )
     in_grid = draft.shape == "grid"
     if in_grid and column.texts + column.times > max(column.numbers, 1) and any(each.numbers for each in columns):
         answers += [leave, blank]
     # A whole scale in words must not be answered away, one word at a time.
     elif len(words) < 3 or 2 * count < np.count_nonzero(draft.cells(columns)):
-        answers += [blank, draft.row_offers(row)[0], *[leave] * in_grid]
+        answers += [blank, without(draft, "row", row), *[leave] * in_grid]
     draft.ask(cause, *answers, row=row, word=text)
 
 
@@ -160,11 +165,10 @@ def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -
     row, column, text, start = _cell(draft, entries.rows[first], entries.columns[first])
     cause, answers = f"{start}, {problem}.", []
     # What lies wholly in one column or row is likelier another question or a margin than a code.
-    alone = count > 1 and (np.ptp(entries.columns[odd]) == 0 or not column.has_small)
-    if (alone or set(column.values) == {0, 1}) and odd.sum() < odd.size / 2 and entries.columns.any():
-        answers.append(draft.column_offers(column)[0])
+    if 1 < count < odd.size / 2 and (np.ptp(entries.columns[odd]) == 0 or not column.small) and entries.columns.any():
+        answers.append(without(draft, "column", column.number))
     elif np.ptp(entries.rows[odd]) == 0:
-        answers.append(draft.row_offers(row)[0])
+        answers.append(without(draft, "row", row))
     codes = np.unique(entries.values[odd])
     for code in codes if len(codes) < 3 else codes[np.isin(codes, (-1, 99, 999))]:
         mark = text if code == entries.values[first] and text in draft.choices.values else written(code)

@@ -1,0 +1,60 @@
+"""What one column holds, in the few counts that the guesses go by."""
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from webapp.files.cells import REACH, is_time, means_blank
+from webapp.files.formats.sheet import Codes, Sheet
+from webapp.files.layout import Choices
+from webapp.files.words import kind
+
+# A million timestamps say no more than the first few hundred.
+_MOST_WORDS = 500
+
+# "ratings" are small numbers, perhaps with a typo or a code for blank among them.
+Holds = Literal["nothing", "ratings", "numbers", "times", "text"]
+
+
+class Content:
+    def __init__(self, sheet: Sheet, number: int, heading: str, codes: Codes, choices: Choices) -> None:
+        self.number, self.heading, self.kind, self.codes = number, heading, kind(heading), codes
+        ordered = np.sort(codes[codes != 0])  # np.unique takes twice as long over a wide grid's many columns.
+        starts = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(ordered)] if len(ordered) else [0]
+        self.filled, self.distinct = len(ordered), len(starts) - 1
+        self.unique = self.distinct == len(codes)
+        self.repeats = 0 < 1.25 * self.distinct <= self.filled
+        self.varies = self.distinct > 1 or 0 < self.filled < 3  # A column with one value throughout names nobody.
+        self.numbers, self.times, self.texts, self.blanks = 0, 0, 0, len(codes) - self.filled  # counts of cells
+        self.values, self.words, self.starred = list[float](), list[str](), False  # what differs, once each
+        for start, end in pairwise(starts[: _MOST_WORDS + 1]):
+            word, count = sheet.words[ordered[start]], end - start
+            if found := choices.number(word):
+                self.numbers += count
+                self.values.append(found[0])
+                self.starred |= found[1]
+            elif is_time(word):
+                self.times += count
+            elif means_blank(word, choices.blanks):
+                self.blanks += count
+            else:
+                self.texts += count
+                self.words.append(word)
+        self.vocabulary = {word.casefold() for word in self.words}
+        self.small = sum(abs(value) <= REACH for value in self.values)
+        self.whole = not self.starred and not any(value % 1 for value in self.values)
+        self.holds = self._holds()
+        first = sheet.numbers(codes[:20]) if self.unique and self.values else np.zeros(0)
+        self.running = len(first) > 1 and first[0] in (0, 1) and bool(np.all(np.diff(first) == 1))
+
+    def _holds(self) -> Holds:
+        numeric = 0 < self.numbers >= self.texts + self.times and 2 * len(self.values) >= len(self.words)
+        if self.starred or (numeric and self.small > 0 and len(self.values) - self.small <= 2):
+            return "ratings"
+        if numeric:
+            since_1970 = all(3e8 < value < 3e9 or 3e11 < value < 3e12 for value in self.values)
+            return "times" if since_1970 and self.number > 2 and 2 * self.filled > len(self.codes) else "numbers"
+        if not self.small and self.times > max(self.texts, len(self.codes) > 1):
+            return "times"
+        return "text" if self.texts + self.times else "nothing"
