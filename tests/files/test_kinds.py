@@ -113,6 +113,10 @@ NAMED = {
     "a list with no headings": lines("", "{u},{m},{r}"),
     "a list under a title": lines("Our ratings\n\nuser,movie,rating", "{u},{m},{r}"),
     "a list under a report": lines("Topic,Room,Started\nWeek 3,B12,late\nNo,User,Movie,Answer", "{n},{u},{m},{r}"),
+    "a column of a few words": grid("Name,Dorm,Up,1917,Mean Girls,Diet", "{u},North,{0},{1},{2},Vegan").replace(
+        "Ada,North", "Ada,South"
+    ),
+    "SurveyMonkey with few other columns": grid("Qui,Please rate these,,\n,Up,1917,Mean Girls", "{u},{0},{1},{2}"),
     "a list with a total": lines("user,movie,rating", "{u},{m},{r}") + "Average,,3.2\n",
     "a pandas list": lines(",userId,name,movieId,title,rating,genres", "{n},{i},{u},{j},{m},{r}.0,Drama"),
     "a list with remarks": lines("ID,Name,Movie,Year,Stars,Review", "{n},{u},{m},2009,{r},So good"),
@@ -170,6 +174,11 @@ def test_a_first_user_called_major_and_one_who_rates_like_the_average_are_kept()
 def test_a_user_who_matches_only_the_few_rows_above_is_not_an_average():
     rows = "Ada,,,3\nBela,,,3\nCem,4,3.7,3\nGus,3,1,\nHal,5,3,1\nIda,,4,3\nDora,5,3,1\nEli,,2,5\n"
     assert "Cem" in table_of("user,Up,Heat,Jaws\n" + rows).users
+
+
+def test_a_list_may_have_a_gap_after_each_users_lines():
+    blocks = ["".join(f"{movie},{user},4\n" for movie in MOVIES) for user in USERS]
+    assert grid_of(table_of("Movie,Reviewer,Rating\n" + "\n".join(blocks))) == ["4 4 4"] * 4
 
 
 def test_titles_that_end_in_a_number_in_brackets_are_headings():

@@ -1,7 +1,7 @@
 """Where the reader cannot know, it asks, and never drops or misreads a rating."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.files.helpers import grid_of, question_of, reading_of, table_of, xlsx
@@ -140,6 +140,25 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
         (CLEAN + "\nDara,,,good\n", "Row 6", "--value good=4", [*GRID, "- - 4"]),
         ("user,movie,rating\nAda,Up,5\nBela,Up,3\nAverage,Up,4\n", "may sum up", "--ignore-row 4", ["5", "3"]),
         ("Film,Betyg\nUp,5\nBig,4\nUp,3\nBig,2\nUp,1\n", "lacks its users", "--shape grid", ["5 4 3 2 1"]),
+        (
+            "1\n5\n5,4,3,1\n3,,2,2\n2,1,4,5\n",
+            "shorter than the rows below",
+            "--ignore-row 1-2",
+            ["5 4 3 1", "3 - 2 2", "2 1 4 5"],
+        ),
+        ("Katsoja,Up,Heat,Coco\n1,5,4,\n2,3,,\n3,2,1,4\n", "counts up", "--ignore Katsoja", GRID),
+        (
+            "5,70,aino\n4,70,eero\n3,81,aino\n1,81,onni\n",
+            "More than one",
+            '--column "column 3=name" --column "column 2=movie" --column "column 1=rating"',
+            ["5 3", "4 -", "- 1"],
+        ),
+        (
+            "Name,Up,Her,Big\n" + "".join(f"P{n},{n % 5 + 1},5,5\n" for n in range(7)),
+            "same number",
+            "--column Her=rating --column Big=rating",
+            [f"{value} 5 5" for value in "1234512"],
+        ),
         (CLEAN + "\nAwful,1\nGreat,5\n", "a second table", "--ignore-row 6-7", GRID),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),
@@ -171,6 +190,19 @@ def test_a_column_whose_heading_and_values_are_both_unlike_a_movies_needs_no_que
 
 def test_likes_are_first_offered_their_own_scale_and_not_the_loss_of_every_zero():
     assert question_of("user,movie,rating\nAda,Up,1\nAda,Big,0\nBela,Up,0\n").answers[0].flag == "--scale 0:1"
+
+
+def test_zero_is_likelier_a_rating_where_blanks_are_written_another_way():
+    assert question_of("user,Up,Heat\nAda,5,0\nBela,3,4\n").answers[0].flag == "--blank 0"
+    assert question_of("user,Up,Heat\nAda,5,0\nBela,NA,4\n").answers[0].flag == "--scale 0:5"
+
+
+def test_a_survey_in_words_is_a_grid_whatever_else_repeats_in_it():
+    answers = ["Superb,Dull", "Dull,Dull", "Dull,Superb", "Superb,Superb"]
+    rows = [f"90{n},770{n % 2},{answer},{['18-24', '25-34'][n // 2]}" for n, answer in enumerate(answers)]
+    text = "\n".join(["Respondent ID,Collector ID,Up,Heat,Age bracket", *rows])
+    assert question_of(text).word == "Superb"
+    assert grid_of(table_of(text, Choices(values={"Superb": 5, "Dull": 2}))) == ["5 2", "2 2", "2 5", "5 5"]
 
 
 def test_groups_that_rate_together_keep_their_names():
@@ -257,6 +289,9 @@ CHOICES = st.builds(
 
 
 @settings(derandomize=True, deadline=None, max_examples=600)
+@example([["Ada", "4", "3"]], Choices(shape="list", columns={2: "name", 3: "rating"}))
+@example([["Up", "4", "3"], ["It", "1", "2"]], Choices(columns={1: "movie", 2: "rating", 3: "rating"}))
+@example([["", "0", "Age"]], Choices(header=1, columns={2: "rating", 3: "name"}))
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=6), st.just(Choices()) | CHOICES)
 def test_any_file_and_any_choices_give_a_table_or_a_question(rows, choices):
     try:

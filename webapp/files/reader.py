@@ -121,7 +121,8 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
         twice += f", in rows {listed(lines)}."
         remarks.append(f"{twice} The later line counts. Ratings replaced in this way: {replaced:,}.")
         if replaced > max(len(ratings) / 4, bool(draft.having("name"))) and not draft.choices.keep_last:
-            spare = [each for each in draft.having("ignore") if each.repeats and each.distinct > 1][:3]
+            spare = [each for each in draft.having("ignore") if each.repeats and each.varies]
+            spare = [each for each in spare if each.number not in draft.choices.columns][:3]
             draft.ask(
                 f"{twice} In all, {replaced:,} of {len(entries.values):,} ratings would be replaced by a later line, "
                 "so the file may not tell its users or movies apart."

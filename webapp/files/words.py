@@ -27,12 +27,12 @@ WORDS = {
         bewertung wertung sterne punkte beoordeling waardering cijfer ocena puan
         оценка рейтинг балл التقييم تقييم रेटिंग
         评分 評分 分数 打分 評価 点数 평점 별점 점수""",
-    "name": """name first firstname givenname forename fullname nickname displayname
+    "name": """name fname first firstname givenname forename fullname nickname displayname
         nombre nombrecompleto nome nomecompleto nom prenom nomcomplet
         vorname naam voornaam imię nazwa imięinazwisko isim adı adsoyad
         имя фио الاسم اسم नाम
         姓名 名字 名称 名 名前 氏名 이름 성명""",
-    "family": """last lastname familyname surname apellido sobrenome nomdefamille cognome
+    "family": """last lname lastname familyname surname apellido sobrenome nomdefamille cognome
         nachname achternaam nazwisko soyad фамилия 姓""",
     "id": "id no nr num number code key index idx numero codigo nummer numer номер код 编号 序号 学号 番号 번호 학번",
     "time": """timestamp timestamputc submitted date datetime marcatemporal fecha carimbodedatahora horodateur

@@ -1,5 +1,6 @@
 """What one column holds, in the few counts that the guesses go by."""
 
+from collections import Counter
 from itertools import pairwise
 from typing import Literal
 
@@ -9,11 +10,12 @@ from webapp.files.cells import REACH, is_time, means_blank
 from webapp.files.formats.sheet import Codes, Sheet
 from webapp.files.layout import Choices
 from webapp.files.words import kind
+from webapp.model.ratings import Index
 
 # A million timestamps say no more than the first few hundred.
 _MOST_WORDS = 500
 
-# "ratings" are small numbers, perhaps with a typo or a code for blank among them.
+# "ratings" are small numbers, perhaps with a typo or a code for blank among them, or else answers in words.
 Holds = Literal["nothing", "ratings", "numbers", "times", "text"]
 
 
@@ -58,3 +60,18 @@ class Content:
         if not self.small and self.times > max(self.texts, len(self.codes) > 1):
             return "times"
         return "text" if self.texts + self.times else "nothing"
+
+
+def contents_of(sheet: Sheet, body: Index, headings: list[str], choices: Choices) -> list[Content]:
+    """Describe each column. Answers in words come again in other columns, as names and remarks do not."""
+    columns = zip(headings, np.ascontiguousarray(sheet.codes[body].T), strict=True)
+    contents = [Content(sheet, number, *column, choices) for number, column in enumerate(columns, 1)]
+    texts = [column for column in contents if column.holds == "text" and not column.kind]
+    uses = Counter(word for column in texts for word in column.vocabulary)
+    answers = [
+        each for each in texts if 2 * sum(uses[word] > 1 for word in each.vocabulary) >= len(each.vocabulary) > 0
+    ]
+    if len(answers) > max(sum(column.holds == "ratings" for column in contents), 1):
+        for column in answers:
+            column.holds = "ratings"
+    return contents

@@ -12,21 +12,21 @@ from webapp.files.layout import Role
 from webapp.files.words import HINT, in_question, is_id, is_personal, lean, rung
 
 _IN_A_GRID: dict[Role, Role] = {"movie": "name", "set": "ignore"}
-_MISTYPED = re.compile(r"\W?(10|\d)(\D.*)?|\d\d ?%|#.+[!?]|=.+")
+_MISTYPED = re.compile(r"\W?(10|\d)(\D.{0,10})?|\d\d ?%|#.+[!?]|=.+|\*+")
 
 
 def read_grid(draft: Draft) -> None:
     draft.roles = {number: (_IN_A_GRID.get(role, role), why) for number, (role, why) in draft.roles.items()}
-    if draft.stated:
-        draft.decide(draft.contents[0], "name")
-    else:
-        _find_names(draft)
-        _judge_columns(draft)
+    if draft.stated:  # An exported grid is read as it stands.
+        for column in draft.contents:
+            draft.decide(column, "rating" if column.number > 1 else "name")
+        return
+    _find_names(draft)
+    _judge_columns(draft)
     for column in draft.undecided():
         draft.decide(column, "rating")
-    if not draft.stated:
-        judge_margins(draft)
-    if not draft.stated and draft.choices.transpose is None:
+    judge_margins(draft)
+    if draft.choices.transpose is None:
         _find_direction(draft)
 
 
@@ -37,7 +37,7 @@ def _find_names(draft: Draft) -> None:
     rest = [column for column in columns if column not in ids]
     # “Friends” sounds like a column of users, but over ratings it is a movie.
     headed = [each for each in rest if each.kind in ("user", "name", "movie") and each.holds != "ratings"]
-    leading = takewhile(lambda column: column.holds != "ratings" and not _answers(column, rest), rest)
+    leading = takewhile(lambda column: column.holds != "ratings", rest)
     texts = [column for column in leading if column.holds == "text" and 2 * column.distinct > column.filled]
     labels = sorted(texts + ids, key=lambda column: (column.kind == "other", not column.unique, not column.words))
     for group in ([each for each in headed if each.kind == headed[0].kind], *([each] for each in labels)):
@@ -52,7 +52,7 @@ def _identifies(draft: Draft, column: Content, columns: list[Content]) -> bool:
     """Say whether a column is an id by its heading, or a running number, or else an id by its place and size."""
     if is_id(column.heading) or column.kind == "id":
         return column.kind != "id" or not (column.holds == "ratings" and column.repeats)
-    if not (column.unique and column.whole and column.holds in ("ratings", "numbers")):
+    if not (column.unique and column.whole and column.values and column.holds != "text"):
         return False
     if column is not columns[0]:
         return column.running and column.distinct > (2 if column.kind else 7)
@@ -62,12 +62,6 @@ def _identifies(draft: Draft, column: Content, columns: list[Content]) -> bool:
         return True
     largest = max(column.values) > max((max(other.values, default=0) for other in others), default=0)
     return column.distinct > 3 if column.running else largest and (column.distinct > 5 or not column.small)
-
-
-def _answers(column: Content, columns: list[Content]) -> bool:
-    """Ratings in words come again in other columns. Names and remarks do not."""
-    others = [other for other in columns[:100] if other is not column]
-    return any(2 * len(column.vocabulary & other.vocabulary) >= len(column.vocabulary) > 0 for other in others)
 
 
 def _judge_columns(draft: Draft) -> None:
@@ -81,14 +75,13 @@ def _judge_columns(draft: Draft) -> None:
     given = draft.choices.scale
     small = [2 * column.small >= len(column.values) for column in columns if column.values]
     narrow = given.high <= REACH if given else 2 * sum(small) >= len(small)
-    graded = given.high > 1 if given else any(max(column.values) > 1 for column in rated)
+    graded = given.high > 1 if given else any(value > 1 for column in rated for value in column.values)
 
     def by_heading(column: Content) -> Objection | None:
         if column.kind in ("time", "id", "other", "summary") or (column.kind == "rating" and not column.values):
-            amid = rated and rated[0].number < column.number < rated[-1].number and " " not in column.heading
-            doubtful = column.holds == "ratings" and (
-                column.kind in ("time", "id") or (amid and column.kind == "other")
-            )
+            # “Date” and “Feedback” could be movies too, when they hold ratings and lie among them.
+            amid = bool(rated) and rated[0].number < column.number < rated[-1].number and " " not in column.heading
+            doubtful = column.holds == "ratings" and (amid or column.kind in ("time", "id"))
             return Objection("its heading is seldom a title", "likely" if doubtful else "sure")
         unlike = not in_question(column.heading) if worded else plain and is_personal(column.heading)
         if column.heading and not column.kind and (unlike or (column.number < first_name and column not in rated)):
@@ -104,12 +97,14 @@ def _judge_columns(draft: Draft) -> None:
         # A spreadsheet turns answers like 4/5 into a few dates.
         if column.holds == "times" and not (among and column.repeats and 1 < column.distinct < 6):
             return Objection("it holds dates or times", "sure")
-        if column.holds == "text" and not column.values and not _could_rate(column, [] if rated else columns):
+        if column.holds == "text" and not column.values and not _could_rate(column):
             return Objection("it holds text", "sure")
         if narrow and not column.small and len(column.values) > 1 and 2 * column.filled > len(column.codes):
             return Objection("its numbers are too large for ratings", "sure" if max(column.values) > 100 else "likely")
         if graded and set(column.values) == {0, 1}:
             return Objection("it holds only 0 and 1")
+        if column.running and column is columns[0] and draft.header and not first_name:
+            return Objection("it counts up, as ids do")
         if column.distinct == 1 and column.numbers == len(column.codes) > 6:
             return Objection("it has the same number in every row")
         return None
@@ -117,9 +112,9 @@ def _judge_columns(draft: Draft) -> None:
     judge(draft, "column", {column.number: (by_values(column), by_heading(column)) for column in columns})
 
 
-def _could_rate(column: Content, others: list[Content]) -> bool:
+def _could_rate(column: Content) -> bool:
     """Say whether text could be ratings in words, or a slip in a column that is nearly empty."""
-    if in_question(column.heading) or _answers(column, others):
+    if in_question(column.heading):
         return True
     if any(rung(word) or _MISTYPED.fullmatch(word) for word in column.words[:20]):
         return len(column.words) > 1 or column.texts < 3

@@ -20,6 +20,7 @@ def read_list(found: Structure) -> None:
     """Give the columns their roles in the likeliest list, and ask when another is as likely."""
     draft = found.draft
     fits = [turned for fit in found.fits for turned in _ways_round(found, fit)]
+    fits = [fit for fit in fits if fit.movie] or fits[:1]
     if len(fits) > 1:
         draft.ask("More than one choice of columns fits one rating a line.", *(_offer(found, fit) for fit in fits[:6]))
     roles = fits[0].roles if fits else {}
@@ -58,7 +59,7 @@ def _offer(found: Structure, fit: Fit) -> Answer:
     """Name only the roles that the headings leave open."""
     settled = {column.number for column in found.user + found.movie if column in found.movie or column in fit.user}
     roles = {number: role for number, role in fit.roles.items() if number not in settled}
-    unused = found.draft.having("rating") if fit.user else [each for each in found.columns if each.kind in ("", "id")]
+    unused = found.draft.having("rating") + [each for each in found.columns if not fit.user and each.kind in ("", "id")]
     roles |= {column.number: "ignore" for column in unused if column.number not in fit.roles}
     told = found.told(fit) if len(roles) > 1 else f"ratings in {found.draft.column(fit.rating)}"
     return found.draft.offer(told[0].upper() + told[1:], columns=roles)
@@ -88,7 +89,8 @@ def _ask_about_merging(draft: Draft, fit: Fit) -> None:
                 draft.offer("Go by the ids", columns={names[0].number: "ignore"}),
             )
     for year in draft.having("ignore") if len(fit.movie) == 1 and fit.movie[0].words else []:
-        if year.number not in draft.choices.columns and year.values and all(1880 < y < 2100 for y in year.values):
+        years = year.values and not year.words and all(1880 < value < 2100 for value in year.values)
+        if years and year.number not in draft.choices.columns:
             clashes = _clashes(draft, fit.movie[0], year)
             # With a year of birth or of rating, nearly every title has several.
             if 0 < 2 * len(clashes) <= fit.movie[0].distinct:

@@ -48,9 +48,9 @@ def _margins(labels: list[str], lines: Matrix) -> dict[int, tuple[Objection | No
 
 
 def _by_values(line: Matrix, others: Matrix, label: str) -> Objection | None:
-    """Whole ratings often match an average or an extreme by chance, so those need a label that fits too."""
+    """Whole ratings often match an average or an extreme by chance, so those need more: a fitting label, or length."""
     finer, coarse = _finer(line), not _finer(others).any()
-    if _near(line, _mean(others), 0.05 if label else 0.5) and (finer.any() or not label):
+    if _near(line, _mean(others), 0.05 if label else 0.5) and (finer.any() or not label or len(line) > 7):
         return Objection("it has the averages of the others", "likely" if coarse else "weak")
     sums = np.count_nonzero(~np.isnan(others), axis=0), np.nansum(others, axis=0)
     if others.size > 11 and any(_near(line, each, 0) for each in sums):

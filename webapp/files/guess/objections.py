@@ -22,26 +22,29 @@ class Objection(NamedTuple):
 def judge(draft: Draft, part: Part, objections: Mapping[int, tuple[Objection | None, ...]]) -> None:
     """Weigh the objections to some rows or columns, by their numbers. A person's choice stands."""
     chosen = draft.choices.rows if part == "row" else draft.choices.columns
-    raised = {number: found for number in objections if (found := [*filter(None, objections[number])])}
-    raised = {number: found for number, found in raised.items() if number not in chosen}
+    raised = {
+        number: [*filter(None, each)] for number, each in objections.items() if any(each) and number not in chosen
+    }
     for number, ((why, force), *second) in raised.items():
         if part == "row":
             draft.leave_out([number - 1], why)
         else:
             draft.roles[number] = "ignore", why
         if not (second or force == "sure" or draft.question):
-            alike = [other for other in raised if raised[other] == raised[number]]
-            offers = [without(draft, part, *alike)] * (len(alike) > 1) + [without(draft, part, number)]
-            offers.insert(0 if force == "weak" else 2, keeping(draft, part, number))
+            groups = dict.fromkeys([tuple(other for other in raised if raised[other] == raised[number]), (number,)])
+            ways = (keeping, without) if force == "weak" else (without, keeping)
             name = f"row {number}" if part == "row" else draft.column(draft.contents[number - 1])
+            offers = [way(draft, part, *group) for group in groups for way in ways]
             draft.ask(f"Does {name} hold ratings? {why.capitalize()}.", *offers, row=number * (part == "row"))
 
 
-def keeping(draft: Draft, part: Part, number: int) -> Answer:
-    choice = {"rows": {number: True}} if part == "row" else {"columns": {number: "rating"}}
-    return draft.offer(f"Keep {part} {number}", **choice)
+def keeping(draft: Draft, part: Part, *numbers: int) -> Answer:
+    return _answer(draft, "Keep", part, dict.fromkeys(numbers, True if part == "row" else "rating"))
 
 
 def without(draft: Draft, part: Part, *numbers: int) -> Answer:
-    choice = {"rows": dict.fromkeys(numbers, False)} if part == "row" else {"columns": dict.fromkeys(numbers, "ignore")}
-    return draft.offer(f"Leave out {part}{'s' * (len(numbers) > 1)} {listed(numbers)}", **choice)
+    return _answer(draft, "Leave out", part, dict.fromkeys(numbers, False if part == "row" else "ignore"))
+
+
+def _answer(draft: Draft, verb: str, part: Part, choice: Mapping[int, object]) -> Answer:
+    return draft.offer(f"{verb} {part}{'s' * (len(choice) > 1)} {listed([*choice])}", **{f"{part}s": choice})

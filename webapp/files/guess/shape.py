@@ -40,7 +40,7 @@ def _signs_of_a_list(found: Structure, fit: Fit) -> float:
 
 def _signs_of_a_grid(found: Structure, fit: Fit) -> float:
     rated = [column for column in found.columns if column.holds == "ratings" and not is_id(column.heading)]
-    unused, first = sum(column.number not in fit.roles for column in rated), found.columns[0]
+    unused, first = sum(column.number not in fit.roles for column in rated), next(iter(found.columns), fit.rating)
     names_each_row = first.distinct > 0.8 * first.filled > 1 and first.holds != "ratings" and first.kind != "id"
     return (
         4
@@ -48,6 +48,5 @@ def _signs_of_a_grid(found: Structure, fit: Fit) -> float:
         + 5 * sum(key in rated for key in fit.keys)
         + 10 * (names_each_row and len(rated) > 1)
         + 4 * any(key.blanks for key in fit.keys)
-        + 4 * (not fit.rating.values)
-        + 8 * any(key.vocabulary & fit.rating.vocabulary for key in fit.keys)  # the same answers in words
+        + 6 * (fit.rating.holds != "ratings")
     )

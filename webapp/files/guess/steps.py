@@ -4,8 +4,8 @@ import numpy as np
 
 from webapp.files.cells import REACH, quoted
 from webapp.files.formats.sheet import Sheet
-from webapp.files.guess import frame, grids, lists, shape
-from webapp.files.guess.content import Content
+from webapp.files.guess import ending, grids, header, lists, shape
+from webapp.files.guess.content import contents_of
 from webapp.files.guess.draft import Draft
 from webapp.files.guess.objections import keeping, without
 from webapp.files.guess.structure import Structure
@@ -18,10 +18,9 @@ def guess(sheets: list[Sheet], choices: Choices) -> Draft:
     draft = _on_a_sheet(sheets, choices)
     height = len(draft.sheet.codes)
     draft.leave_out([row - 1 for row, kept in choices.rows.items() if not kept and 0 < row <= height], _CHOSEN)
-    frame.find_header(draft)
-    frame.find_end(draft)
-    columns = zip(draft.headings, np.ascontiguousarray(draft.sheet.codes[draft.body].T), strict=True)
-    draft.contents = [Content(draft.sheet, number, *column, choices) for number, column in enumerate(columns, 1)]
+    header.find_header(draft)
+    ending.find_end(draft)
+    draft.contents = contents_of(draft.sheet, draft.body, draft.headings, choices)
     draft.roles = {number: (role, _CHOSEN) for number, role in choices.columns.items()}
     _doubt_overflow(draft)
     structure = Structure(draft)

@@ -66,9 +66,7 @@ class Structure:
         return bool(key) and self.count((*key, column)) == self.count(key)
 
     def picks_out_lines(self, fit: Fit) -> bool:
-        """Two columns of the same few answers are no keys, even when they tell the lines apart."""
-        one, other = (key[0].vocabulary if key else set() for key in (fit.user, fit.movie))
-        return self.pairs(fit) >= 0.8 * self.lines and 3 * len(one & other) <= len(one)
+        return self.pairs(fit) >= 0.8 * self.lines
 
     def told(self, fit: Fit) -> str:
         words, column = self.draft.sheet.words, self.draft.column
@@ -91,7 +89,8 @@ class Structure:
         spare = sorted(spare, key=lambda column: (not column.kind, column.holds == "ratings"))[:_MOST_COLUMNS]
         keys: list[Key] = []
         for column in sorted(spare, key=lambda column: not column.words):  # An id adds nothing to its name.
-            if not any(key[0].words and key[0].repeats and self._alike(column, key[0]) for key in keys):
+            named = any(key[0].words and key[0].repeats and self._alike(column, key[0]) for key in keys)
+            if not named and column.kind != "rating":
                 keys.append((column,))
         keys.sort(key=lambda key: key[0].number)
         pairs = [*product([self.user] if self.user else [*keys, ()], [self.movie] if self.movie else [*keys, ()])]

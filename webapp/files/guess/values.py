@@ -12,6 +12,7 @@ from webapp.files.guess.content import Content
 from webapp.files.guess.draft import Draft
 from webapp.files.guess.names import folded
 from webapp.files.guess.objections import without
+from webapp.files.layout import Answer
 from webapp.files.notes import listed
 from webapp.files.words import rung
 from webapp.model.errors import InputError
@@ -161,24 +162,23 @@ def _holding(values: Vector) -> Scale | None:
 
 
 def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -> None:
-    first, count = int(odd.argmax()), np.count_nonzero(odd)
+    first, count, codes = int(odd.argmax()), np.count_nonzero(odd), np.unique(entries.values[odd])
     row, column, text, start = _cell(draft, entries.rows[first], entries.columns[first])
-    cause, answers = f"{start}, {problem}.", []
+    few, coded = 2 * count < odd.size, len(codes) < 3
+    offers: list[tuple[int, Answer]] = []  # each with its rank
     # What lies wholly in one column or row is likelier another question or a margin than a code.
-    if 1 < count < odd.size / 2 and (np.ptp(entries.columns[odd]) == 0 or not column.small) and entries.columns.any():
-        answers.append(without(draft, "column", column.number))
-    elif np.ptp(entries.rows[odd]) == 0:
-        answers.append(without(draft, "row", row))
-    codes = np.unique(entries.values[odd])
-    for code in codes if len(codes) < 3 else codes[np.isin(codes, (-1, 99, 999))]:
+    if few and count > 1 and entries.columns.any() and (np.ptp(entries.columns[odd]) == 0 or not column.small):
+        offers.append((1 if not coded or max(column.values) == 1 else 3, without(draft, "column", column.number)))
+    if few or np.ptp(entries.rows[odd]) == 0:
+        offers.append((1 if np.ptp(entries.rows[odd]) == 0 and count > 2 else 5, without(draft, "row", row)))
+    for code in {entries.values[first]} if few or coded else {-1, 99, 999} & {*codes}:
         mark = text if code == entries.values[first] and text in draft.choices.values else written(code)
-        blank = draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))
-        answers.insert(len(answers) if count > 2 and (len(codes) > 1 or max(column.values) == 1) else 0, blank)
-    if len(codes) < 3:
-        cause += " It may be a code for not rated, a typo or a rating."
+        offers.append((2, draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))))
     if scale := _holding(entries.values):
-        # A code for blank comes with a usual scale, which reaches at least 4.
-        answers.insert(
-            len(answers) if entries.values.max() > 3 else 0, draft.offer(f"The scale is {scale}", scale=scale)
+        # A code for blank comes with a scale that reaches at least 4, and a file seldom has two ways to say blank.
+        rated = entries.values.max() < 4 or (
+            codes.tolist() == [0] and any(each.blanks for each in draft.having("rating"))
         )
-    draft.ask(cause, *answers, row=row)
+        offers.append((0 if rated else 4, draft.offer(f"The scale is {scale}", scale=scale)))
+    cause = f"{start}, {problem}." + " It may be a code for not rated, a typo or a rating." * coded
+    draft.ask(cause, *(answer for _, answer in sorted(offers, key=lambda offer: offer[0])), row=row)

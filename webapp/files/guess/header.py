@@ -1,18 +1,15 @@
-"""Where the table lies: its headings above, and its end below."""
+"""Which rows hold the headings."""
 
 import re
-from itertools import compress, pairwise
-
-import numpy as np
+from itertools import takewhile
 
 from webapp.files.cells import REACH, is_small, is_time, means_blank, number_in, stated_scale
 from webapp.files.guess.draft import Draft
-from webapp.files.words import kind, rung, sounds_like
+from webapp.files.guess.objections import Objection, judge
+from webapp.files.words import kind, rung
 
 _LOOK_AHEAD, _LOOK_ACROSS = 40, 200
-_MOST_SEARCHED = 2000  # rows. Nobody stacks tables by hand in a longer sheet.
 _COMMENT = re.compile(r"# |#\D+:|%|//|sep=")
-_SENTENCE = re.compile(r"^[*#(]|:( |$)| = |(\S+ ){4}")
 
 Rows = dict[int, list[str]]  # by index
 
@@ -26,11 +23,19 @@ def find_header(draft: Draft) -> None:
         draft.ask(f"There is no row {chosen} to take headings from: the last is {len(sheet.codes)}.")
         chosen = None
     stack = {chosen - 1: sheet.row(chosen - 1)} if chosen else {} if chosen == 0 else _heading_rows(draft, top)
-    if not stack:
-        start = next((index for index, row in top.items() if any(map(number_in, row)) or _width(row) > 1), 0)
-        draft.leave_out([index for index in top if index < start], "it is a title")
+    if stack:
+        _take_headings(draft, stack)
         return
-    # Survey tools stack codes, questions and titles. The titles are the last row whose cells differ the most.
+    start = next((index for index, row in top.items() if any(map(number_in, row)) or _width(row) > 1), 0)
+    draft.leave_out([index for index in top if index < start], "it is a title")
+    if len(draft.headings) > 3 and 2 * sum(any(row[2:]) for row in top.values()) > len(top):
+        # Some programs state a matrix's size or scale above it.
+        short = takewhile(lambda index: is_small(top[index][0]) and not any(top[index][2:]), draft.body[:3].tolist())
+        judge(draft, "row", {index + 1: (Objection("it is shorter than the rows below"),) for index in short})
+
+
+def _take_headings(draft: Draft, stack: Rows) -> None:
+    """Survey tools stack codes, questions and titles. The titles are the last row whose cells differ the most."""
     titled = {index: row for index, row in stack.items() if index == min(stack) or not _describes(row)}
     last = [place for place, cell in enumerate(titled[max(titled)]) if cell]
     best = max(reversed(titled), key=lambda index: len({titled[index][place] for place in last} - {""}))
@@ -53,9 +58,8 @@ def _heading_rows(draft: Draft, top: Rows) -> Rows:
     widest = max(map(_width, rows), default=0)
     for place, row in enumerate(rows):
         scores.append(_unlikeness(row, rows[place + 1 :]) if _width(row) > 1 or widest < 3 else 0)
-        if (scores[-1] < 0 and 2 * _width(row) > widest) or (
-            _width(row) == widest and any(map(_describes, rows[place + 1 : place + 2]))
-        ):
+        starts = scores[-1] < 0 and 2 * _width(row) > widest
+        if starts or (_width(row) == widest and any(map(_describes, rows[place + 1 : place + 2]))):
             break
     if max(scores, default=0) <= 0:
         return {}
@@ -66,7 +70,8 @@ def _heading_rows(draft: Draft, top: Rows) -> Rows:
         draft.ask(f"Row {number} could number the movies, or hold ratings.", *offers, row=number)
     while last + 2 < len(rows) and _heads_too(rows[last], rows[last + 1], rows[last + 2 :]):
         last += 1
-    first -= first > 0 and scores[first - 1] > 0 and not rows[first][0] and indexes[first - 1] + 1 == indexes[first]
+    if not rows[first][0] and indexes[first] - 1 in indexes and scores[first - 1] > 0:
+        first -= 1  # The titles lie below the question that they share.
     return dict(zip(indexes[first : last + 1], rows[first:], strict=False))
 
 
@@ -114,55 +119,3 @@ def _describes(row: list[str]) -> bool:
 
 def _width(row: list[str]) -> int:
     return sum(map(bool, row))
-
-
-def find_end(draft: Draft) -> None:
-    """Ask about a second table. Leave out the headings where they come again, comments, and notes below the table."""
-    sheet = draft.sheet
-    if draft.stated or not draft.body.size:
-        return
-    _ask_about_second_table(draft)
-    if draft.header and not all(map(number_in, filter(None, draft.headings))):
-        again = (sheet.codes[draft.body] == sheet.codes[draft.header - 1]).all(axis=1)
-        draft.leave_out(draft.body[again].tolist(), "it repeats the headings")
-    comments = [code for code in sheet.present(sheet.codes[draft.body, 0]) if sheet.words[code].startswith("# ")]
-    commented = draft.body[np.isin(sheet.codes[draft.body, 0], comments)].tolist()
-    draft.leave_out([index for index in commented if not any(map(is_small, sheet.row(index)))], "it is a comment")
-    last: list[int] = draft.body[-_LOOK_AHEAD:].tolist()
-    for index in reversed(last[1:]):
-        cells = [cell for cell in sheet.row(index) if cell]
-        if np.ptp(np.flatnonzero(sheet.codes[index])) > 1 or any(map(is_small, cells)):
-            break
-        # A name with no ratings is a user who rated nothing. A note stands apart, or reads like a sentence.
-        apart = index - 1 not in last and last[0] + 1 in last
-        if apart or (_SENTENCE.search(cells[0]) and not sounds_like(cells[0])):
-            draft.leave_out(draft.body[draft.body >= index].tolist(), "it is a note below the table")
-
-
-def _ask_about_second_table(draft: Draft) -> None:
-    """After a break in the ratings, another table has the same names again, headings of its own, or another width."""
-    if len(draft.body) > _MOST_SEARCHED:
-        return
-    cells, rows = draft.sheet.codes[draft.body, :50], (draft.body + 1).tolist()
-    numbers = ~np.isnan(draft.sheet.numbers(cells))
-    numeric = 2 * numbers.sum(axis=0) > np.count_nonzero(cells, axis=0)
-    rated = numbers[:, numeric].any(axis=1) & (cells != draft.sheet.codes[draft.header - 1, :50]).any(axis=1)
-    keys = [*map(tuple, np.column_stack([cells[:, 0], cells[:, ~numeric]]).tolist())]
-    blocks = [(above, below) for above, below in pairwise(np.flatnonzero(rated)) if rows[below] - rows[above] > 1]
-    for end, start in blocks[:20] if 2 * len(blocks) < len(rows) else []:
-        old, new = set(keys[: end + 1]), set(compress(keys[start:], rated[start:]))
-        again = len(old) > 0.8 * end and 2 * len(old & new) > max(len(new), 2)
-        texts = [cell for cell in draft.sheet.text(cells[start - 1, 1:][numeric[1:]]) if not means_blank(cell)]
-        headed = start > end + 1 and len(set(texts)) == len(texts) > 1 and rows[start] - rows[end] > 2
-        legend = cells.shape[1] > 3 and not cells[start:, 2:].any() and not kind(draft.sheet.words[cells[start, 0]])
-        if (again or headed or legend) and rows[start] not in draft.choices.rows:
-            first, between = rows[end + 1], dict.fromkeys(range(rows[end] + 1, rows[start]), False)
-            upper = dict.fromkeys(range(1 if headed else rows[0], rows[start - headed]), False)
-            offers = [
-                draft.offer("Read only the first", rows=dict.fromkeys(range(first, rows[-1] + 1), False)),
-                draft.offer("Read only the second", rows=upper, header=rows[start - 1] if headed else None),
-            ]
-            if not headed or set(texts) <= set(draft.headings):  # Under other headings, the rows cannot be joined.
-                both = draft.offer("Read both as one", rows=between | {rows[start]: True})
-                offers.insert(2 if again or legend else 0, both)
-            draft.ask(f"It looks as if a second table starts in row {first}.", *offers, row=first)
