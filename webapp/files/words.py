@@ -93,6 +93,7 @@ _KIND = re.compile(
     "|".join(f"(?P<{name}>{each})" for name, each in _KINDS.items()).replace("{of}", _OF).format(fill=_FILL, **_ANY)
 )
 _ENDING = re.compile(r"(?P<id>(?:[ _][iI]|[a-z]I)[dD]$)|(?P<other>(?i:\bur[il]$|^(?:points|feedback) - ))")
+_LIKE_AN_ID = re.compile(f"^{_ANY['id']}.|({_ANY['id']}|mail|address|correo|electronico|courriel|isbn)$")
 _GIVEN = set(_GIVEN_NAMES.split())
 _RUNGS = {_bare(word): value for value, words in enumerate(_LADDER, 1) for word in words.split()}
 _ASKING = re.compile(rf"[?？¿]|->|(?<![a-z])({'|'.join(_REQUESTS.split())})(?![a-z])", re.I)
@@ -115,9 +116,8 @@ def kind(heading: str) -> str:
 
 def is_id(heading: str) -> bool:
     """Say whether a column tells people or movies apart, rather than naming them."""
-    ends = f"^{_ANY['id']}.|({_ANY['id']}|mail|address|correo|electronico|courriel|isbn)$"
-    named = re.search(f"{_ANY['name']}", _bare(heading))
-    return kind(heading) in ("user", "movie", "id") and not named and bool(re.search(ends, _bare(heading)))
+    bare = _bare(heading) if kind(heading) in ("user", "movie", "id") else ""
+    return bool(_LIKE_AN_ID.search(bare)) and not re.search(_ANY["name"], bare)
 
 
 def is_family_name(heading: str) -> bool:
@@ -153,7 +153,7 @@ def sounds_like(name: str) -> float:
 
 def lean(names: list[str]) -> float:
     """Return how much some names sound like users, from −1 to 1. Beyond a half either way, they leave no doubt."""
-    return sum(map(sounds_like, names[:200])) / max(len(names[:200]), 1)
+    return sum(map(sounds_like, names[:50])) / max(len(names[:50]), 1)
 
 
 def in_question(heading: str) -> bool:

@@ -58,9 +58,10 @@ def _count_ratings(sheet: Sheet) -> int:
 
 def _doubt_overflow(draft: Draft) -> None:
     """A rating beyond the last column often means that a stray separator has shifted its row."""
-    for column in [] if draft.stated else draft.undecided()[2:]:
+    last_headed = max((column.number for column in draft.contents if column.heading), default=0)
+    for column in [] if draft.stated else draft.undecided():
         stray = draft.header or (column.number == 4 == len(draft.contents) and 2 * column.filled < len(column.codes))
-        if stray and column.small and not any(draft.headings[column.number - 1 :]):
+        if stray and column.small and column.number > max(last_headed, 2):
             row = int(draft.body[np.flatnonzero(column.codes)[0]]) + 1
             cause = f"Row {row} has a value in column {column.number}, which has no heading."
             offers = without(draft, "column", column.number), keeping(draft, "column", column.number)

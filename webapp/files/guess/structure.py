@@ -10,7 +10,7 @@ from webapp.files.layout import Role
 from webapp.files.notes import listed
 
 _SAMPLE = 5000  # lines
-_MOST_COLUMNS = 14
+_MOST_COLUMNS, _MOST_SMALL = 20, 6
 _SETS = {"train", "training", "test", "testing"}
 
 Key = tuple[Content, ...]  # the columns that name a line's user, or its movie
@@ -86,7 +86,8 @@ class Structure:
     def _every_fit(self) -> list[Fit]:
         # Trying every pair of a wide grid's movies would take long, and a list has few columns of small numbers.
         spare = [column for column in self.columns if column.kind in ("rating", "id", "")]
-        spare = sorted(spare, key=lambda column: (not column.kind, column.holds == "ratings"))[:_MOST_COLUMNS]
+        crowd = {*[column for column in spare if column.holds == "ratings" and not column.kind][_MOST_SMALL:]}
+        spare = sorted((each for each in spare if each not in crowd), key=lambda each: not each.kind)[:_MOST_COLUMNS]
         keys: list[Key] = []
         for column in sorted(spare, key=lambda column: not column.words):  # An id adds nothing to its name.
             named = any(key[0].words and key[0].repeats and self._alike(column, key[0]) for key in keys)
