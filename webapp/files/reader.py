@@ -74,7 +74,7 @@ def _lacking(draft: Draft, entries: Entries) -> str | None:
         return "The file has no rows of ratings."
     if not draft.having("rating") or not (entries.values.size or draft.stated):
         texts = [column for column in draft.having("ignore") if column.words]
-        example = f" For one, {draft.column(texts[0])} holds {quoted(texts[0].words[0])}." if texts else ""
+        example = f" For one, {texts[0]} holds {quoted(texts[0].words[0])}." if texts else ""
         return (
             "No ratings were found. They must be numbers: in a grid with a row for each user, "
             f"or one a line after a user and a movie.{example}"
@@ -101,7 +101,7 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
                 row = int(draft.body[entries.rows[found.argmin()]]) + 1
                 above = [draft.offer("An empty name repeats the one above", fill_down=True)]
                 offers = above * (not draft.choices.fill_down) + [without(draft, "row", row)]
-                draft.ask(f"Row {row} has a rating, but {draft.column(key[0])} is empty.", *offers, row=row)
+                draft.ask(f"Row {row} has a rating, but {key[0]} is empty.", *offers, row=row)
     users, movies = (second, first) if draft.transposed else (first, second)
     rows, columns = reversed(places) if draft.transposed else places
     shape = len(users.names), len(movies.names)
@@ -128,7 +128,7 @@ def _collect(draft: Draft, entries: Entries, lone_name: str) -> tuple[names.Name
                 "so the file may not tell its users or movies apart."
                 + " No column that is filled in names a user."
                 * (not draft.having("name")),
-                *(draft.offer(f"The user is in {draft.column(each)}", columns={each.number: "name"}) for each in spare),
+                *(draft.offer(f"The user is in {each}", columns={each.number: "name"}) for each in spare),
                 draft.offer("The last line counts", keep_last=True),
                 row=lines[1],
             )

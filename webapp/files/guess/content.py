@@ -1,4 +1,4 @@
-"""What one column holds, in the few counts that the guesses go by."""
+"""One column: what it holds, in the few counts that the guesses go by, and the role that it gets."""
 
 from collections import Counter
 from itertools import pairwise
@@ -8,7 +8,7 @@ import numpy as np
 
 from webapp.files.cells import REACH, is_time, means_blank
 from webapp.files.formats.sheet import Codes, Sheet
-from webapp.files.layout import Choices
+from webapp.files.layout import Choices, Column, Role
 from webapp.files.words import kind
 from webapp.model.ratings import Index
 
@@ -22,6 +22,8 @@ Holds = Literal["nothing", "ratings", "numbers", "times", "text"]
 class Content:
     def __init__(self, sheet: Sheet, number: int, heading: str, codes: Codes, choices: Choices) -> None:
         self.number, self.heading, self.kind, self.codes = number, heading, kind(heading), codes
+        self.role: Role | None = choices.columns.get(number)
+        self.why = "you chose so" if self.role else ""
         ordered = np.sort(codes[codes != 0])  # np.unique takes twice as long over a wide grid's many columns.
         starts = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(ordered)] if len(ordered) else [0]
         self.filled, self.distinct = len(ordered), len(starts) - 1
@@ -49,6 +51,17 @@ class Content:
         self.holds = self._holds()
         first = sheet.numbers(codes[:20]) if self.unique and self.values else np.zeros(0)
         self.running = len(first) > 1 and first[0] in (0, 1) and bool(np.all(np.diff(first) == 1))
+
+    def __str__(self) -> str:
+        return str(self.column())
+
+    def column(self) -> Column:
+        return Column(self.number, self.heading, self.role or "ignore", self.why)
+
+    def decide(self, role: Role, why: str = "") -> None:
+        """Take a role, unless a person or an earlier guess has given one."""
+        if not self.role:
+            self.role, self.why = role, why
 
     def _holds(self) -> Holds:
         numeric = 0 < self.numbers >= self.texts + self.times and 2 * len(self.values) >= len(self.words)

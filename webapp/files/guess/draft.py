@@ -8,15 +8,13 @@ import numpy as np
 
 from webapp.files.formats.sheet import Codes, Sheet
 from webapp.files.guess.content import Content
-from webapp.files.layout import Answer, Choices, Column, Layout, Question, Role, Shape, flags_for
+from webapp.files.layout import Answer, Choices, Layout, Question, Role, Shape, flags_for
 from webapp.model.ratings import Index
 from webapp.model.scale import Scale
 
 
 @dataclass(eq=False)
 class Draft:
-    """The first guess about a row or a column stands, and a person's choices come before all guesses."""
-
     sheet: Sheet
     choices: Choices
     body: Index  # the rows that hold ratings, counted from 0
@@ -26,25 +24,15 @@ class Draft:
     contents: list[Content] = field(default_factory=list)
     shape: Shape = "grid"
     transposed: bool = False
-    roles: dict[int, tuple[Role, str]] = field(default_factory=dict)
     rows_left_out: dict[int, str] = field(default_factory=dict)
     question: Question | None = None
 
-    def undecided(self) -> list[Content]:
-        return [column for column in self.contents if column.number not in self.roles]
-
-    def having(self, role: Role) -> list[Content]:
-        return [column for column in self.contents if self.roles.get(column.number, ("",))[0] == role]
+    def having(self, role: Role | None) -> list[Content]:
+        return [column for column in self.contents if column.role == role]
 
     def cells(self, columns: Iterable[Content]) -> Codes:
         """Return the body's cells in some columns."""
         return self.sheet.codes[np.ix_(self.body, np.array([column.number - 1 for column in columns], np.intp))]
-
-    def column(self, column: Content) -> Column:
-        return Column(column.number, column.heading, *self.roles.get(column.number, ("ignore", "")))
-
-    def decide(self, column: Content, role: Role, why: str = "") -> None:
-        self.roles.setdefault(column.number, (role, why))
 
     def leave_out(self, indexes: Iterable[int], why: str) -> None:
         if indexes := [index for index in indexes if not self.choices.rows.get(index + 1)]:
@@ -65,7 +53,7 @@ class Draft:
             shape=self.shape,
             transposed=self.transposed,
             header=self.header,
-            columns=tuple(map(self.column, self.contents)),
+            columns=tuple(map(Content.column, self.contents)),
             rows_left_out=dict(sorted(self.rows_left_out.items())),
             scale=self.choices.scale or self.stated,
         )

@@ -11,20 +11,21 @@ from webapp.files.guess.objections import Objection, judge
 from webapp.files.layout import Role
 from webapp.files.words import HINT, in_question, is_id, is_personal, lean, rung
 
-_IN_A_GRID: dict[Role, Role] = {"movie": "name", "set": "ignore"}
+_IN_A_GRID: dict[Role | None, Role] = {"movie": "name", "set": "ignore"}
 _MISTYPED = re.compile(r"\W?(10|\d)(\D.{0,10})?|\d\d ?%|#.+[!?]|=.+|\*+")
 
 
 def read_grid(draft: Draft) -> None:
-    draft.roles = {number: (_IN_A_GRID.get(role, role), why) for number, (role, why) in draft.roles.items()}
+    for column in draft.contents:
+        column.role = _IN_A_GRID.get(column.role, column.role)
     if draft.stated:  # An exported grid is read as it stands.
         for column in draft.contents:
-            draft.decide(column, "rating" if column.number > 1 else "name")
+            column.decide("rating" if column.number > 1 else "name")
         return
     _find_names(draft)
     _judge_columns(draft)
-    for column in draft.undecided():
-        draft.decide(column, "rating")
+    for column in draft.having(None):
+        column.decide("rating")
     judge_margins(draft)
     if draft.choices.transpose is None:
         _find_direction(draft)
@@ -32,7 +33,7 @@ def read_grid(draft: Draft) -> None:
 
 def _find_names(draft: Draft) -> None:
     """Rows are named by columns headed as names, or else by the first text that tells them apart, or by an id."""
-    columns = [column for column in draft.undecided() if column.filled and column.holds != "times"]
+    columns = [column for column in draft.having(None) if column.filled and column.holds != "times"]
     ids = [column for column in columns if _identifies(draft, column, columns)]
     rest = [column for column in columns if column not in ids]
     # “Friends” sounds like a column of users, but over ratings it is a movie.
@@ -43,9 +44,9 @@ def _find_names(draft: Draft) -> None:
     for group in ([each for each in headed if each.kind == headed[0].kind], *([each] for each in labels)):
         if not draft.having("name") and any(each.varies for each in group):
             for column in group:
-                draft.decide(column, "name")
+                column.decide("name")
     for column in ids + headed:
-        draft.decide(column, "ignore", "it numbers or identifies the rows")
+        column.decide("ignore", "it numbers or identifies the rows")
 
 
 def _identifies(draft: Draft, column: Content, columns: list[Content]) -> bool:
@@ -65,7 +66,7 @@ def _identifies(draft: Draft, column: Content, columns: list[Content]) -> bool:
 
 
 def _judge_columns(draft: Draft) -> None:
-    columns = draft.undecided()
+    columns = draft.having(None)
     rated = [column for column in columns if column.holds == "ratings" and not column.kind]
     headings = [column.heading for column in rated or columns]
     worded = 2 * sum(map(in_question, headings)) > max(len(headings), 2)
@@ -141,5 +142,5 @@ def _find_direction(draft: Draft) -> None:
             cause = f"Nothing says whether {quoted(names.words[0])}, down the side, is a movie or a user."
             draft.ask(cause, *(offers if hinted else offers[::-1]))
     if names and len(headings) == 1 and 2 * names.distinct < names.filled and not draft.choices.shape:
-        cause = f"The names in {draft.column(names)} keep coming again, as in a list that lacks its users or movies."
+        cause = f"The names in {names} keep coming again, as in a list that lacks its users or movies."
         draft.ask(cause, draft.offer("Each row counts separately", shape="grid"))

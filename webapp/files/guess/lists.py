@@ -1,6 +1,7 @@
 """Which of the lists that fit a file is meant."""
 
 import re
+from itertools import product
 
 import numpy as np
 
@@ -26,14 +27,14 @@ def read_list(found: Structure) -> None:
     roles = fits[0].roles if fits else {}
     for column in draft.having("rating") if fits else []:
         if column.number not in roles:
-            draft.roles[column.number] = "ignore", "a list has one column of ratings"
-    for column in draft.undecided():
+            column.role, column.why = "ignore", "a list has one column of ratings"
+    for column in draft.having(None):
         if role := roles.get(column.number, "set" if marks_sets(column) else None):
-            draft.decide(column, role)
+            column.decide(role)
         elif column.distinct > 1 and ("test" in column.vocabulary or _TEST.search(column.heading)):
             marks = draft.offer("It marks the test ratings", columns={column.number: "set"})
-            draft.ask(f"The test set may be in {draft.column(column)}.", marks, without(draft, "column", column.number))
-        draft.decide(column, "ignore", "it is not the user, movie or rating" if column.filled else "it is empty")
+            draft.ask(f"The test set may be in {column}.", marks, without(draft, "column", column.number))
+        column.decide("ignore", "it is not the user, movie or rating" if column.filled else "it is empty")
     if fits:
         _judge_totals(draft, fits[0])
         _ask_about_merging(draft, fits[0])
@@ -61,7 +62,7 @@ def _offer(found: Structure, fit: Fit) -> Answer:
     roles = {number: role for number, role in fit.roles.items() if number not in settled}
     unused = found.draft.having("rating") + [each for each in found.columns if not fit.user and each.kind in ("", "id")]
     roles |= {column.number: "ignore" for column in unused if column.number not in fit.roles}
-    told = found.told(fit) if len(roles) > 1 else f"ratings in {found.draft.column(fit.rating)}"
+    told = found.told(fit) if len(roles) > 1 else f"ratings in {fit.rating}"
     return found.draft.offer(told[0].upper() + told[1:], columns=roles)
 
 
@@ -83,22 +84,16 @@ def _ask_about_merging(draft: Draft, fit: Fit) -> None:
     for key in fit[:2]:
         ids, names = ([column for column in key if is_id(column.heading) == wanted] for wanted in (True, False))
         if len(ids) == 1 and names and (clashes := _clashes(draft, ids[0], names[0])):
-            draft.ask(
-                f"In {draft.column(ids[0])}, {clashes[0]}.",
-                draft.offer("Go by the names", columns={ids[0].number: "ignore"}),
-                draft.offer("Go by the ids", columns={names[0].number: "ignore"}),
-            )
-    for year in draft.having("ignore") if len(fit.movie) == 1 and fit.movie[0].words else []:
-        years = year.values and not year.words and all(1880 < value < 2100 for value in year.values)
-        if years and year.number not in draft.choices.columns:
-            clashes = _clashes(draft, fit.movie[0], year)
-            # With a year of birth or of rating, nearly every title has several.
-            if 0 < 2 * len(clashes) <= fit.movie[0].distinct:
-                draft.ask(
-                    f"{clashes[0]} in {draft.column(year)}.",
-                    draft.offer("They are two movies", columns={fit.movie[0].number: "movie", year.number: "movie"}),
-                    draft.offer("They are one", columns={year.number: "ignore"}),
-                )
+            by_names = draft.offer("Go by the names", columns={ids[0].number: "ignore"})
+            by_ids = draft.offer("Go by the ids", columns={names[0].number: "ignore"})
+            draft.ask(f"In {ids[0]}, {clashes[0]}.", by_names, by_ids)
+    unused = [column for column in draft.having("ignore") if column.number not in draft.choices.columns]
+    years = [each for each in unused if each.values and not each.words and all(1880 < y < 2100 for y in each.values)]
+    for title, year in product(fit.movie, years) if len(fit.movie) == 1 and fit.movie[0].words else ():
+        # With a year of birth or of rating, nearly every title has several.
+        if 0 < 2 * len(clashes := _clashes(draft, title, year)) <= title.distinct:
+            two = draft.offer("They are two movies", columns={title.number: "movie", year.number: "movie"})
+            draft.ask(f"{clashes[0]} in {year}.", two, draft.offer("They are one", columns={year.number: "ignore"}))
 
 
 def _clashes(draft: Draft, key: Content, other: Content) -> list[str]:

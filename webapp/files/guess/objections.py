@@ -29,11 +29,11 @@ def judge(draft: Draft, part: Part, objections: Mapping[int, tuple[Objection | N
         if part == "row":
             draft.leave_out([number - 1], why)
         else:
-            draft.roles[number] = "ignore", why
+            draft.contents[number - 1].role, draft.contents[number - 1].why = "ignore", why
         if not (second or force == "sure" or draft.question):
             groups = dict.fromkeys([tuple(other for other in raised if raised[other] == raised[number]), (number,)])
             ways = (keeping, without) if force == "weak" else (without, keeping)
-            name = f"row {number}" if part == "row" else draft.column(draft.contents[number - 1])
+            name = f"row {number}" if part == "row" else draft.contents[number - 1]
             offers = [way(draft, part, *group) for group in groups for way in ways]
             draft.ask(f"Does {name} hold ratings? {why.capitalize()}.", *offers, row=number * (part == "row"))
 

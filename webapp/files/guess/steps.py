@@ -11,17 +11,14 @@ from webapp.files.guess.objections import keeping, without
 from webapp.files.guess.structure import Structure
 from webapp.files.layout import Choices
 
-_CHOSEN = "you chose so"
-
 
 def guess(sheets: list[Sheet], choices: Choices) -> Draft:
     draft = _on_a_sheet(sheets, choices)
     height = len(draft.sheet.codes)
-    draft.leave_out([row - 1 for row, kept in choices.rows.items() if not kept and 0 < row <= height], _CHOSEN)
+    draft.leave_out([row - 1 for row, kept in choices.rows.items() if not kept and 0 < row <= height], "you chose so")
     header.find_header(draft)
     ending.find_end(draft)
     draft.contents = contents_of(draft.sheet, draft.body, draft.headings, choices)
-    draft.roles = {number: (role, _CHOSEN) for number, role in choices.columns.items()}
     _doubt_overflow(draft)
     structure = Structure(draft)
     is_list = "movie" in choices.columns.values() or (not choices.shape and shape.is_list(structure))
@@ -59,7 +56,7 @@ def _count_ratings(sheet: Sheet) -> int:
 def _doubt_overflow(draft: Draft) -> None:
     """A rating beyond the last column often means that a stray separator has shifted its row."""
     last_headed = max((column.number for column in draft.contents if column.heading), default=0)
-    for column in [] if draft.stated else draft.undecided():
+    for column in [] if draft.stated else draft.having(None):
         stray = draft.header or (column.number == 4 == len(draft.contents) and 2 * column.filled < len(column.codes))
         if stray and column.small and column.number > max(last_headed, 2):
             row = int(draft.body[np.flatnonzero(column.codes)[0]]) + 1

@@ -41,7 +41,7 @@ class Structure:
         self._counts: dict[Key, int] = {}
         self.columns = [
             column
-            for column in draft.undecided()
+            for column in draft.having(None)
             if column.kind in ("user", "name", "movie", "rating", "id", "") and not marks_sets(column)
             if column.holds not in ("nothing", "times") or column.kind == "rating"
             if not (column.running and column.kind in ("id", "") and len(draft.contents) > 3)
@@ -69,10 +69,9 @@ class Structure:
         return self.pairs(fit) >= 0.8 * self.lines
 
     def told(self, fit: Fit) -> str:
-        words, column = self.draft.sheet.words, self.draft.column
         sides = [(noun, key[0]) for noun, key in (("users", fit.user), ("movies", fit.movie)) if key]
-        parts = [f"{noun} like {quoted(words[key.codes[0]])} in {column(key)}" for noun, key in sides]
-        return listed([*["one user"] * (not fit.user), *parts, f"ratings in {column(fit.rating)}"])
+        parts = [f"{noun} like {quoted(self.draft.sheet.words[key.codes[0]])} in {key}" for noun, key in sides]
+        return listed([*["one user"] * (not fit.user), *parts, f"ratings in {fit.rating}"])
 
     def _headed_keys(self) -> tuple[Key, Key]:
         user, movie, names = (tuple(c for c in self.columns if c.kind == kind) for kind in ("user", "movie", "name"))

@@ -74,7 +74,7 @@ def _cell(draft: Draft, row: int, place: int) -> tuple[int, Content, str, str]:
     """Return a cell's row and column in the file, its text, and the start of a sentence about it."""
     index, column = int(draft.body[row]), draft.having("rating")[place]
     text = draft.sheet.words[draft.sheet.codes[index, column.number - 1]]
-    return index + 1, column, text, f"Row {index + 1}, {draft.column(column)} holds {quoted(text)}"
+    return index + 1, column, text, f"Row {index + 1}, {column} holds {quoted(text)}"
 
 
 def likely_value(answer: str) -> float | None:
