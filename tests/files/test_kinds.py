@@ -93,6 +93,8 @@ NAMED = {
     "R write.table": grid('"Up" "1917" "Mean Girls"', '"{u}" {0} {1} {2}', "NA"),
     "labeled answers": CLEAN.replace(",5", ",5 - Loved it").replace(",2", ",2 stars").replace(",3", ",★★★"),
     "columns lined up by spaces": grid("user    Up  1917  Mean Girls", "{u:6}  {0:>2}  {1:>4}  {2:>10}"),
+    "a pivot as pandas prints it": grid("movie    Up  1917  Mean Girls\nuser", "{u:6}  {0:>3}  {1:>4}  {2:>10}", "NaN"),
+    "a Google Forms quiz": grid("Name,Up,Up [Score],1917,1917 [Score],Mean Girls", "{u},{0},-- / 0,{1},-- / 0,{2}"),
     "a row of years": CLEAN.replace("\nAda", "\nYear,2009,2019,2004\nAda"),
     "a row of genres": CLEAN.replace("\nAda", "\nGenre,Comedy,War,Comedy\nAda"),
     "counts after the averages": CLEAN + "Average (1-5),3.33,3.33,3\nVotes,3,3,3\nSD,1.53,2.08,1\n\nRMSE,1.16\n",
@@ -179,6 +181,10 @@ def test_a_user_who_matches_only_the_few_rows_above_is_not_an_average():
 def test_a_list_may_have_a_gap_after_each_users_lines():
     blocks = ["".join(f"{movie},{user},4\n" for movie in MOVIES) for user in USERS]
     assert grid_of(table_of("Movie,Reviewer,Rating\n" + "\n".join(blocks))) == ["4 4 4"] * 4
+
+
+def test_a_pivots_headings_are_said_to_be_where_its_titles_are():
+    assert reading_of(NAMED["a pivot table"]).layout.header == 1
 
 
 def test_titles_that_end_in_a_number_in_brackets_are_headings():

@@ -86,9 +86,9 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             ["2 5 -", "- - 3"],
         ),
         (CLEAN + "Average,3.33,2.5,4\nDara,1,1,5\n", "after a margin", "--keep-row 6", [*GRID, "1 1 5"]),
-        (CLEAN + "Spread,1.53,2.12,0.1\n", "finer values", "--ignore-row 5", GRID),
+        (CLEAN + "Spread,1.53,2.12,0.1\n", "has decimals", "--ignore-row 5", GRID),
         (CLEAN + "Guessed\n" + CLEAN, "a second table", "--ignore-row 5-9", GRID),
-        (CLEAN.replace("Heat", "Feedback"), "heading is seldom a title", "--column Feedback=rating", GRID),
+        (CLEAN.replace("Heat", "Feedback"), "does not look like a title", "--column Feedback=rating", GRID),
         (CLEAN.replace("Bela,3,,", "Bela,3,Would never watch again,"), "Row 3", "--ignore-row 3", GRID[::2]),
         ("Name,Spam,Please rate - Up,Please rate - Us\nAda,1,5,4\n", "unlike the others", "--ignore Spam", ["5 4"]),
         (
@@ -126,7 +126,7 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
         ("user,Up,Big,Up\nAda,5,1,2\nBela,3,2,4\n", "repeats a heading", '--ignore "column 4"', ["5 1", "3 2"]),
         (
             "user,Up,Date\nAda,5,1\nBela,3,2\n",
-            "heading is seldom a title",
+            "does not look like a title",
             "--column Date=rating",
             ["5 1", "3 2"],
         ),
@@ -159,6 +159,19 @@ def test_a_typo_anywhere_is_reported_with_its_row_and_column(typo, row, column):
             "--column Her=rating --column Big=rating",
             [f"{value} 5 5" for value in "1234512"],
         ),
+        ("Ryhmä,Name,Up,Big\n1,Ada,5,4\n1,Bela,3,1\n", "unlike the others", "--ignore Ryhmä", ["5 4", "3 1"]),
+        (
+            "Name,Up,Big,Did you enjoy this?\nAda,5,4,3\n",
+            "unlike the others",
+            '--ignore "Did you enjoy this?"',
+            ["5 4"],
+        ),
+        (
+            "user,Up,Big\nAda,***,**\nBela,*,***\n",
+            "“***”",
+            '--value "***=3" --value "**=2" --value "*=1"',
+            ["3 2", "1 3"],
+        ),
         (CLEAN + "\nAwful,1\nGreat,5\n", "a second table", "--ignore-row 6-7", GRID),
         ("Qui,1,2,3\nAda,5,4,3\n", "could number the movies", "--header 1", ["5 4 3"]),
         ("Name,Q [Up],Q [Heat],Siblings\nAda,5,4,3\n", "unlike the others", "--ignore Siblings", ["5 4"]),
@@ -179,8 +192,35 @@ def test_a_question_names_its_cause_and_has_an_answer_that_settles_it(text, caus
     assert grid_of(table_of(text, answer.choices)) == grid
 
 
-def test_votes_counted_by_their_stars_are_not_taken_for_users():
-    assert "count the votes" in question_of("Movie,1 star,2 stars,3 stars\nUp,1,4,2\nHeat,3,1,5\n").cause
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Movie,1 star,2 stars,3 stars\nUp,1,4,2\nHeat,3,1,5\n", "count the votes"),
+        ("Name,Up - 1,Up - 2,Big - 1,Big - 2\nAda,1,,,2\nBela,,2,,2\n", "Each answer has a column"),
+        ("Name,Movie 1,Rating 1,Movie 2,Rating 2\nAda,Up,4,Big,2\nBela,Her,3,Up,5\n", "names its own movies"),
+    ],
+)
+def test_a_layout_that_only_looks_like_a_grid_is_named(text, cause):
+    assert cause in question_of(text).cause
+
+
+def test_movies_that_a_person_leaves_out_do_not_change_the_layout():
+    text = "Name,Movie 1,Movie 2,Movie 3\nAda,4x,2?,5\nBela,3,1,2\n"
+    assert grid_of(table_of(text, Choices(columns={2: "ignore", 3: "ignore"}))) == ["5", "2"]
+
+
+def test_a_user_with_no_ratings_is_mentioned_since_the_row_may_be_a_divider():
+    assert "no ratings: “Table B”" in reading_of(CLEAN.replace("Chidi", "Table B,,,\nChidi")).caveats[0]
+
+
+def test_a_column_that_lies_wholly_beyond_the_scale_is_first_offered_to_be_left_out():
+    text = "Name,Taso,Up,Her,Big\nAda,9,5,4,1\nBela,10,3,1,2\n"
+    assert question_of(text).answers[0].flag == "--ignore Taso"
+
+
+def test_a_column_with_one_value_throughout_makes_no_list():
+    rows = [f"1/4/2026,anonymous,1/5/2026,P{n},{n % 5 + 1},{n % 3 + 1}" for n in range(12)]
+    assert table_of("\n".join(["Start date,Channel,End date,Name,Up,Big", *rows])).movies == ("Up", "Big")
 
 
 def test_a_column_whose_heading_and_values_are_both_unlike_a_movies_needs_no_question():

@@ -121,6 +121,12 @@ def test_the_likeliest_encoding_is_offered_first_and_a_guessed_one_is_named():
     assert "Western European (cp1252)" in reading_of("user,Up\nZoë,5\n".encode("cp1252")).notes[0]
 
 
+def test_each_encoding_is_shown_on_words_that_tell_it_from_the_others():
+    names = ["Zoé", "René", "Chloé", "Léo", "André", "Paweł", "Michał"]
+    answers = question_of("\n".join(["user,Up", *(f"{name},5" for name in names)]).encode("cp1250")).answers
+    assert len({answer.label.partition("as in")[2] for answer in answers}) == len(answers)
+
+
 def test_a_table_is_named_after_its_file():
     assert open_source(b"user,Up\nAda,4\n", "C:\\Class\\Week 3.csv").name == "Week 3"
 
@@ -134,6 +140,7 @@ def test_a_table_is_named_after_its_file():
         (lambda: b"%PDF-1.7", "PDF"),
         (lambda: b"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 4\n", "Matrix Market"),
         (lambda: b"     [,1] [,2]\n[1,]    5   NA\n[2,]    3    4\n", "write.csv"),
+        (lambda: b"# A tibble: 1 x 2\n  name Up\n  <chr> <dbl>\n1 Ada 5\n", "write.csv"),
         (lambda: b"Ada & 5 & 4 \\\\\nBela & 3 & 1 \\\\\n", "LaTeX"),
         (lambda: b"critics = {'Ada': {'Up': 5}}", "Python"),
         (lambda: b'{"user": 1, "rating": 4}\n{"user": 2, "rating": 3}', "other JSON"),

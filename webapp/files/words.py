@@ -29,26 +29,27 @@ WORDS = {
         评分 評分 分数 打分 評価 点数 평점 별점 점수""",
     "name": """name fname first firstname givenname forename fullname nickname displayname
         nombre nombrecompleto nome nomecompleto nom prenom nomcomplet
-        vorname naam voornaam imię nazwa imięinazwisko isim adı adsoyad
+        vorname naam voornaam imię nazwa název imięinazwisko isim adı adsoyad
         имя фио الاسم اسم नाम
         姓名 名字 名称 名 名前 氏名 이름 성명""",
     "family": """last lname lastname familyname surname apellido sobrenome nomdefamille cognome
         nachname achternaam nazwisko soyad фамилия 姓""",
-    "id": "id no nr num number code key index idx numero codigo nummer numer номер код 编号 序号 学号 番号 번호 학번",
+    "id": """id no nr num number code key index idx numero codigo nummer numer lp
+        номер код 编号 序号 学号 番号 번호 학번""",
     "time": """timestamp timestamputc submitted date datetime marcatemporal fecha carimbodedatahora horodateur
         zeitstempel datum tijdstempel sygnaturaczasowa отметкавремени дата 时间戳记 时间 タイムスタンプ 타임스탬프""",
-    "average": """average avg mean promedio media moyenne durchschnitt mittelwert gemiddelde średnia ortalama
+    "average": """average avg mean promedio media moyenne durchschnitt mittelwert ø gemiddelde średnia ortalama
         среднее средний المتوسط औसत 平均 平均分 平均值 평균""",
     "summary": """total sum count median mode sd std stdev stddev standarddeviation variance bias rmse votes all
         suma soma somme totale summe gesamt anzahl totaal razem toplam итого всего сумма 总分 合计 合計 합계""",
     "other": """age gender sex year releaseyear classyear birthyear yearofstudy section labsection group class
-            attempt semester major
+            attempt semester major period team dorm homeroom
             department institution comment notes remark feedback genre director status progress finished duration
             durationinseconds responsetype totalpoints pointspossible quizfeedback ipaddress externalreference
             externaldatareference locationlatitude locationlongitude zip zipcode set dataset split subset partition
-        edad idade età genero sexo sexe año annee anno grupo groupe comentario commentaire
-        geschlecht jahr gruppe kommentar leeftijd jaar wiek płeć rok yaş cinsiyet yıl
-        возраст год группа жанр 年龄 性别 年份 班级 年齢 性別 나이 성별""",
+        edad idade età genero sexo sexe año annee anno grupo groupe curso turma classe comentario commentaire
+        geschlecht jahr gruppe klasse kommentar leeftijd jaar wiek płeć rok yaş cinsiyet yıl
+        возраст год группа класс жанр 年龄 性别 年份 班级 年齢 性別 学年 組 나이 성별 학년 반""",
 }
 # What tells a form's wording from words that titles share.
 _REQUESTS = (
@@ -92,7 +93,9 @@ _KINDS = {
 _KIND = re.compile(
     "|".join(f"(?P<{name}>{each})" for name, each in _KINDS.items()).replace("{of}", _OF).format(fill=_FILL, **_ANY)
 )
-_ENDING = re.compile(r"(?P<id>(?:[ _][iI]|[a-z]I)[dD]$)|(?P<other>(?i:\bur[il]$|^(?:points|feedback) - ))")
+_ENDING = re.compile(
+    r"(?P<id>(?:[ _][iI]|[a-z]I)[dD]$)|(?P<other>(?i:\bur[il]$|\[(?:score|feedback)\]$|^(?:points|feedback) - ))"
+)
 _LIKE_AN_ID = re.compile(f"^{_ANY['id']}.|({_ANY['id']}|mail|address|correo|electronico|courriel|isbn)$")
 _GIVEN = set(_GIVEN_NAMES.split())
 _RUNGS = {_bare(word): value for value, words in enumerate(_LADDER, 1) for word in words.split()}
@@ -130,7 +133,7 @@ def is_margin(label: str) -> bool:
 
 def is_personal(heading: str) -> bool:
     """Say whether a heading asks about the person, rather than naming a movie."""
-    return bool(re.match(r"(?=.*\?$)(how (many|often|old)|.*\b(your|(do|are|have) you)\b)", heading, re.I | re.S))
+    return bool(re.match(r"(?=.*\?$)(how (many|often|old)|.*\byour?\b)", heading, re.I | re.S))
 
 
 def rung(answer: str) -> int | None:

@@ -2,7 +2,8 @@
 
 import io
 import re
-from itertools import islice
+from collections import Counter
+from itertools import chain, islice
 
 from webapp.model.errors import InputError
 
@@ -45,16 +46,20 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, dict[str, str]]
 
 
 def _guesses(data: bytes) -> dict[str, str]:
-    """Return the encodings to choose from, the likeliest first, each with some of the file's words."""
+    """Return the encodings to choose from, the likeliest first, each with the words that set it apart."""
     import chardet  # It takes as long to load as a small file takes to evaluate.
 
     # A table is mostly digits and commas, so the library sees only the words that an encoding can change.
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), _SAMPLE)
-    words = (word[0] for line in lines for word in re.finditer(rb"[0-9@-\xff]+", line) if not word[0].isascii())
-    sample = data if b"\0" in data[:_SAMPLE] else b" %s " % b" ".join(dict.fromkeys(islice(words, _SAMPLE)))
+    found = (word[0] for line in lines for word in re.finditer(rb"[0-9@-\xff]+", line) if not word[0].isascii())
+    words = dict.fromkeys(islice(found, _SAMPLE))
+    sample = data if b"\0" in data[:_SAMPLE] else b" %s " % b" ".join(words)
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=ENCODINGS, compat_names=False)
     ranking = [(sample.decode(guess["encoding"] or "utf-8", "replace"), guess["confidence"]) for guess in guesses]
     usual = {sample.decode(name, "replace"): name for name in reversed(ENCODINGS)}
     if {usual[text] for text, confidence in ranking if confidence >= _CLOSE * ranking[0][1]} == {"cp1252"}:
         return {"cp1252": ""}
-    return {usual[text]: ", ".join(text.split()[:4]) for text in islice(dict(ranking), _MOST_OFFERED)}
+    offered = [usual[text] for text in islice(dict(ranking), _MOST_OFFERED)]
+    shown = {name: [word.decode(name, "replace").strip("[]") for word in words] for name in offered}
+    uses = Counter(chain.from_iterable(shown.values()))
+    return {name: ", ".join(sorted(shown[name], key=lambda word: (uses[word], -len(word)))[:3]) for name in offered}

@@ -44,7 +44,11 @@ _REFUSED = (
         "Keep only the table's rows, replace each & with a comma, and remove each \\\\.",
     ),
     (r"\A%%MatrixMarket", "in Matrix Market format", "Delete its comments and its line of sizes, which leaves a list."),
-    (r"^ *\[1,\] |^ +\[,1\]", "a matrix as R prints it", 'In R, save it with write.csv(ratings, "ratings.csv").'),
+    (
+        r"^ *\[1,\] |^ +\[,1\]|^# A tibble",
+        "a table as R prints it",
+        'In R, save it with write.csv(ratings, "ratings.csv").',
+    ),
     (
         r"\A\d+:\s*^\d+,",
         "in the Netflix Prize's layout, where a line like “1:” starts a movie",

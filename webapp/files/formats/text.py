@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
 
-from webapp.files.cells import STATED, is_small, number_in
+from webapp.files.cells import STATED, is_small, means_blank, number_in
 from webapp.files.formats.sheet import Sheet, sheet_of
 from webapp.files.words import kind
 from webapp.model.errors import InputError
@@ -70,6 +70,7 @@ def _spaced(text: str) -> Iterator[list[str]]:
     if not rated:
         return chain(first, rows)
     top, lengths = max(rated[0] - 1, 0), {len(first[index]) for index in rated}
+    top -= top > 0 and len(first[top]) == 1 and bool(kind(first[top][0]))  # pandas names the rows below the headings.
     uneven = len(lengths) > 1 or len(first[top]) > max(lengths)
     lines = text.splitlines() if uneven and "  " in text and len(first) < _SAMPLE else []
     if lines and max(map(len, lines)) <= _WIDEST_PAGE:
@@ -84,7 +85,7 @@ def _spaced(text: str) -> Iterator[list[str]]:
 
 
 def _ends_in_rating(row: list[str]) -> bool:
-    return len(row) > 1 and is_small(row[-1])
+    return len(row) > 1 and (is_small(row[-1]) or means_blank(row[-1]))
 
 
 def _of_one_length(rows: Iterator[list[str]], model: int, length: int) -> Iterator[list[str]]:

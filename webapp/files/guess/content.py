@@ -27,7 +27,7 @@ class Content:
         ordered = np.sort(codes[codes != 0])  # np.unique takes twice as long over a wide grid's many columns.
         starts = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(ordered)] if len(ordered) else [0]
         self.filled, self.distinct = len(ordered), len(starts) - 1
-        self.unique = self.distinct == len(codes)
+        self.unique = self.distinct == self.filled > 0.8 * len(codes)
         self.repeats = 0 < 1.25 * self.distinct <= self.filled
         self.varies = self.distinct > 1 or 0 < self.filled < 3  # A column with one value throughout names nobody.
         self.numbers, self.times, self.texts, self.blanks = 0, 0, 0, len(codes) - self.filled  # counts of cells

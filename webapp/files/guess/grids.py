@@ -72,6 +72,7 @@ def _judge_columns(draft: Draft) -> None:
     worded = 2 * sum(map(in_question, headings)) > max(len(headings), 2)
     plain = 2 * sum(heading.endswith("?") for heading in headings) < len(headings)
     first_name = min((column.number for column in draft.having("name")), default=0)
+    names_lead = 2 * sum(column.number > first_name for column in rated) > len(rated)
     firsts = {column.heading: column for column in reversed(rated)}
     given = draft.choices.scale
     small = [2 * column.small >= len(column.values) for column in columns if column.values]
@@ -83,9 +84,9 @@ def _judge_columns(draft: Draft) -> None:
             # “Date” and “Feedback” could be movies too, when they hold ratings and lie among them.
             amid = bool(rated) and rated[0].number < column.number < rated[-1].number and " " not in column.heading
             doubtful = column.holds == "ratings" and (amid or column.kind in ("time", "id"))
-            return Objection("its heading is seldom a title", "likely" if doubtful else "sure")
+            return Objection("its heading does not look like a title", "likely" if doubtful else "sure")
         unlike = not in_question(column.heading) if worded else plain and is_personal(column.heading)
-        if column.heading and not column.kind and (unlike or (column.number < first_name and column not in rated)):
+        if column.heading and not column.kind and (unlike or (names_lead and column.number < first_name)):
             return Objection("its heading is unlike the others")
         if column.heading and firsts.get(column.heading, column) is not column:
             return Objection("it repeats a heading, as if a second table lay beside the first")

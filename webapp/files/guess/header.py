@@ -37,7 +37,7 @@ def find_header(draft: Draft) -> None:
 def _take_headings(draft: Draft, stack: Rows) -> None:
     """Survey tools stack codes, questions and titles. The titles are the last row whose cells differ the most."""
     titled = {index: row for index, row in stack.items() if index == min(stack) or not _describes(row)}
-    last = [place for place, cell in enumerate(titled[max(titled)]) if cell]
+    last = [place for place, cell in enumerate(titled[max(titled)]) if cell and place] or range(len(draft.headings))
     best = max(reversed(titled), key=lambda index: len({titled[index][place] for place in last} - {""}))
     for index in sorted(titled, key=lambda index: (index == best, index)):
         draft.headings = [new or old for new, old in zip(titled[index], draft.headings, strict=True)]

@@ -59,7 +59,7 @@ def _by_values(line: Matrix, others: Matrix, label: str) -> Objection | None:
     if extreme and len(others) > 2 and (_near(line, extreme.reduce(others), 0) or np.ptp(line) == 0):
         return Objection("it has the extremes of the ratings")
     if coarse and len(others) > 2 and 2 * finer.sum() > np.count_nonzero(~np.isnan(line)) > 2:
-        return Objection("it has finer values than the rest")
+        return Objection("it has decimals, unlike the rest")
     return None
 
 

@@ -23,7 +23,7 @@ def is_list(found: Structure) -> bool:
 def _signs_of_a_list(found: Structure, fit: Fit) -> float:
     headed = fit.rating.kind == "rating"
     signs = 16 * headed + 12 * bool(found.movie and (found.user or headed))
-    if len(fit.keys) < 2:
+    if len(fit.keys) < 2 or (found.draft.header and not all(key.varies for key in fit.keys)):
         return signs
     signs += 12 * (not found.draft.header)
     signs += 6 * any(column.holds == "times" for column in found.draft.contents[2:])

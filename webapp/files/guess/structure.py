@@ -109,7 +109,8 @@ class Structure:
         one_each = bool(self.movie) and self.count(self.movie) == self.lines
         doubt = 2 * (not fit.movie) + 2 * (not fit.user and not one_each)
         for key in [] if one_each else guessed:
-            doubt += (not key.repeats) + key.unique + (key.blanks > 0.2 * len(key.codes)) + (key.holds == "ratings")
+            doubt += (not key.repeats or not key.varies) + key.unique
+            doubt += (key.blanks > 0.2 * len(key.codes)) + (key.holds == "ratings")
             doubt += 0 if key.words else (key.number > rating.number) + (not key.whole)
         doubt += any(1.5 * self.count(key) <= self.lines and self.follows(rating, key) for key in fit[:2])
         if rating.kind == "rating":

@@ -86,7 +86,7 @@ def likely_value(answer: str) -> float | None:
     found = re.fullmatch(r"[^\d½=#-]*(\d+(?:[.,]\d+)?)? ?(½| 1/2)?(?: ?(?:/|out of|of) ?\d+)?[^\d½]*", answer[:80])
     if found and (found[1] or found[2]):
         return float((found[1] or "0").replace(",", ".")) + 0.5 * bool(found[2])
-    return rung(answer)
+    return len(answer) if set(answer) == {"*"} else rung(answer)
 
 
 def _ask_about_words(draft: Draft, bad: Mask, words: list[str]) -> None:
@@ -162,13 +162,14 @@ def _holding(values: Vector) -> Scale | None:
 
 
 def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -> None:
-    first, count, codes = int(odd.argmax()), np.count_nonzero(odd), np.unique(entries.values[odd])
+    first, count, codes = int(odd.argmax()), int(odd.sum()), np.unique(entries.values[odd])
     row, column, text, start = _cell(draft, entries.rows[first], entries.columns[first])
     few, coded = 2 * count < odd.size, len(codes) < 3
     offers: list[tuple[int, Answer]] = []  # each with its rank
     # What lies wholly in one column or row is likelier another question or a margin than a code.
     if few and count > 1 and entries.columns.any() and (np.ptp(entries.columns[odd]) == 0 or not column.small):
-        offers.append((1 if not coded or max(column.values) == 1 else 3, without(draft, "column", column.number)))
+        foreign = not coded or max(column.values) == 1 or count == column.numbers
+        offers.append((1 if foreign else 3, without(draft, "column", column.number)))
     if few or np.ptp(entries.rows[odd]) == 0:
         offers.append((1 if np.ptp(entries.rows[odd]) == 0 and count > 2 else 5, without(draft, "row", row)))
     for code in {entries.values[first]} if few or coded else {-1, 99, 999} & {*codes}:
@@ -176,9 +177,9 @@ def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -
         offers.append((2, draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))))
     if scale := _holding(entries.values):
         # A code for blank comes with a scale that reaches at least 4, and a file seldom has two ways to say blank.
-        rated = entries.values.max() < 4 or (
-            codes.tolist() == [0] and any(each.blanks for each in draft.having("rating"))
-        )
+        blanks = any(each.blanks for each in draft.having("rating"))
+        rated = entries.values.max() < 4 or (blanks and codes.tolist() == [0])
         offers.append((0 if rated else 4, draft.offer(f"The scale is {scale}", scale=scale)))
-    cause = f"{start}, {problem}." + " It may be a code for not rated, a typo or a rating." * coded
+    cause = f"{start}, {problem}." + f" It is the first of {count:,} such cells." * (count > 1)
+    cause += " It may be a code for not rated, a typo or a rating." * coded
     draft.ask(cause, *(answer for _, answer in sorted(offers, key=lambda offer: offer[0])), row=row)
