@@ -25,7 +25,7 @@ ENCODINGS = {
     "mac-roman": "Western European, from a Mac",
 }
 _SAMPLE = 1000  # lines, and words
-_MOST_OFFERED = 6
+_MOST_OFFERED = 3  # besides Western
 _CLOSE = 0.8  # Western text is the usual case, and brings no question unless a rival has this share of its confidence.
 
 
@@ -59,7 +59,8 @@ def _guesses(data: bytes) -> dict[str, str]:
     usual = {sample.decode(name, "replace"): name for name in reversed(ENCODINGS)}
     if {usual[text] for text, confidence in ranking if confidence >= _CLOSE * ranking[0][1]} == {"cp1252"}:
         return {"cp1252": ""}
-    offered = [usual[text] for text in islice(dict(ranking), _MOST_OFFERED)]
+    ranked = [usual[text] for text in dict(ranking)]
+    offered = [name for rank, name in enumerate(ranked) if rank < _MOST_OFFERED or name == "cp1252"]
     shown = {name: [word.decode(name, "replace").strip("[]") for word in words] for name in offered}
     uses = Counter(chain.from_iterable(shown.values()))
     return {name: ", ".join(sorted(shown[name], key=lambda word: (uses[word], -len(word)))[:3]) for name in offered}
