@@ -138,7 +138,7 @@ def test_a_flag_replaces_a_guess(summary, file, flags, key, value):
         "1,1,5\n2,1,3\n1,2,4\n2,2,1\n",
         "user,Up,Heat\nAda,Very good,5\nBela,3,2\nChen,1,4\n",
         "user,Up,Heat\nAda,5,4\nBela,3,2\n\nLater\nuser,Up,Heat\nChen,1,2\n",
-        "a,b,c\nAda,Up,5\nAda,Heat,4\nBela,Up,3\nChen,Up,1\n",
+        "a,b,c\nAino,Up,5\nAino,Heat,4\nEero,Up,3\nOnni,Up,1\n",
         "user,movie,rating,score\nAda,Up,5,1\nBela,Up,4,2\n",
     ],
 )

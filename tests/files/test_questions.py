@@ -232,6 +232,10 @@ def test_likes_are_first_offered_their_own_scale_and_not_the_loss_of_every_zero(
     assert question_of("user,movie,rating\nAda,Up,1\nAda,Big,0\nBela,Up,0\n").answers[0].flag == "--scale 0:1"
 
 
+def test_ninety_nine_is_likelier_a_rating_among_percentages():
+    assert question_of("user,Up,Heat\nAda,99,40\nBela,70,95\n").answers[0].flag == "--scale 0:100"
+
+
 def test_zero_is_likelier_a_rating_where_blanks_are_written_another_way():
     assert question_of("user,Up,Heat\nAda,5,0\nBela,3,4\n").answers[0].flag == "--blank 0"
     assert question_of("user,Up,Heat\nAda,5,0\nBela,NA,4\n").answers[0].flag == "--scale 0:5"

@@ -1,4 +1,7 @@
-"""Whether a file is a grid or a list: the signs of each, weighed against one another."""
+"""Whether a file is a grid or a list: the signs of each, weighed against one another.
+
+Only the structure's weight grows with the file, so a long list outweighs any heading and a short one brings a question.
+"""
 
 import numpy as np
 

@@ -10,7 +10,7 @@ from webapp.files.layout import Role
 from webapp.files.notes import listed
 
 _SAMPLE = 5000  # lines
-_MOST_COLUMNS, _MOST_SMALL = 20, 6
+_MOST_COLUMNS, _MOST_SMALL = 20, 6  # to try as keys and ratings
 _SETS = {"train", "training", "test", "testing"}
 
 Key = tuple[Content, ...]  # the columns that name a line's user, or its movie

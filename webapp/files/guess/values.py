@@ -174,7 +174,8 @@ def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -
         offers.append((1 if np.ptp(entries.rows[odd]) == 0 and count > 2 else 5, without(draft, "row", row)))
     for code in {entries.values[first]} if few or coded else {-1, 99, 999} & {*codes}:
         mark = text if code == entries.values[first] and text in draft.choices.values else written(code)
-        offers.append((2, draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))))
+        percentage = code == 99 and not (few or coded)
+        offers.append((5 if percentage else 2, draft.offer(f"{quoted(mark)} means not rated", blanks=(mark,))))
     if scale := _holding(entries.values):
         # A code for blank comes with a scale that reaches at least 4, and a file seldom has two ways to say blank.
         blanks = any(each.blanks for each in draft.having("rating"))
