@@ -232,6 +232,14 @@ def test_likes_are_first_offered_their_own_scale_and_not_the_loss_of_every_zero(
     assert question_of("user,movie,rating\nAda,Up,1\nAda,Big,0\nBela,Up,0\n").answers[0].flag == "--scale 0:1"
 
 
+def test_a_column_that_would_merge_users_does_not_win_by_holding_text():
+    cities = ["Oslo", "Lima", "Pune", "Kiel", "Oslo"]
+    lines = [f"{user},{movie},{user + 1},{city}" for user, city in enumerate(cities) for movie in ("Up", "Her")]
+    lines[1] = "0,Her,4,Oslo"
+    text = "\n".join(["From,movie,rating,City", *lines])
+    assert len(table_of(text, question_of(text).answers[0].choices).users) == 5
+
+
 def test_ninety_nine_is_likelier_a_rating_among_percentages():
     assert question_of("user,Up,Heat\nAda,99,40\nBela,70,95\n").answers[0].flag == "--scale 0:100"
 

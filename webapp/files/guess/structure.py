@@ -107,7 +107,7 @@ class Structure:
         rating, guessed = fit.rating, [key[0] for key in fit[:2] if key not in ((), self.user, self.movie)]
         # Where no movie comes twice, the list may be one person's, and no column can prove that it names users.
         one_each = bool(self.movie) and self.count(self.movie) == self.lines
-        doubt = 2 * (not fit.movie) + 2 * (not fit.user and not one_each)
+        doubt = 2 * (not fit.movie) + 2 * (not fit.user and not one_each) + (self.pairs(fit) < self.lines)
         for key in [] if one_each else guessed:
             doubt += (not key.repeats or not key.varies) + key.unique
             doubt += (key.blanks > 0.2 * len(key.codes)) + (key.holds == "ratings")
