@@ -343,6 +343,7 @@ CHOICES = st.builds(
 @settings(derandomize=True, deadline=None, max_examples=600)
 @example([["Ada", "4", "3"]], Choices(shape="list", columns={2: "name", 3: "rating"}))
 @example([["Up", "4", "3"], ["It", "1", "2"]], Choices(columns={1: "movie", 2: "rating", 3: "rating"}))
+@example([[*"abcd"]], Choices(header=1, columns={1: "name", 2: "movie", 3: "rating", 4: "rating"}))
 @example([["", "0", "Age"]], Choices(header=1, columns={2: "rating", 3: "name"}))
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=6), st.just(Choices()) | CHOICES)
 def test_any_file_and_any_choices_give_a_table_or_a_question(rows, choices):

@@ -47,7 +47,7 @@ class Structure:
             if not (column.running and column.kind in ("id", "") and len(draft.contents) > 3)
         ]
         self.user, self.movie = self._headed_keys()
-        doubts = {fit: self._doubt(fit) for fit in self._every_fit()}
+        doubts = {fit: self._doubt(fit) for fit in self._every_fit() if self.lines}
         least = min(doubts.values(), default=0)
         self.fits = [fit for fit in doubts if doubts[fit] == least]
         self.fits.sort(key=lambda fit: (-self.pairs(fit), bool(fit.user)))
