@@ -47,7 +47,7 @@ class Choices:
         """Return the number that a cell stands for and whether it is starred, or None."""
         if self.blanks and means_blank(text, self.blanks):
             return None
-        for star in ("", "*") if self.values else ():  # “***” is its own answer before it is “**” with a star.
+        for star in ("", "*"):  # “***” is its own answer before it is “**” with a star.
             for answer, value in self.values.items():
                 if text.casefold() == answer.casefold() + star:
                     return value, bool(star)

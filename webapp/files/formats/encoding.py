@@ -24,7 +24,7 @@ ENCODINGS = {
     "cp1256": "Arabic",
     "mac-roman": "Western European, from a Mac",
 }
-_SAMPLE = 1000  # lines, and words
+_SAMPLE = 1000  # lines, words or bytes
 _MOST_OFFERED = 3  # besides Western
 _CLOSE = 0.8  # Western text is the usual case, and brings no question unless a rival has this share of its confidence.
 
@@ -53,7 +53,8 @@ def _guesses(data: bytes) -> dict[str, str]:
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), _SAMPLE)
     found = (word[0] for line in lines for word in re.finditer(rb"[0-9@-\xff]+", line) if not word[0].isascii())
     words = dict.fromkeys(islice(found, _SAMPLE))
-    sample = data if b"\0" in data[:_SAMPLE] else b" %s " % b" ".join(words)
+    start = data[:_SAMPLE]  # UTF-16 cannot be split into words as bytes, but it shows at once.
+    sample = start if b"\0" in start else b" %s " % b" ".join(words)
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=ENCODINGS, compat_names=False)
     ranking = [(sample.decode(guess["encoding"] or "utf-8", "replace"), guess["confidence"]) for guess in guesses]
     usual = {sample.decode(name, "replace"): name for name in reversed(ENCODINGS)}

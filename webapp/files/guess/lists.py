@@ -70,6 +70,8 @@ def _judge_totals(draft: Draft, fit: Fit) -> None:
     """A line of totals says so, and has no user or no movie."""
     columns = [draft.contents[0], *fit.user, *fit.movie]
     labels = [draft.sheet.words.index(word) for column in columns for word in column.words if is_margin(word)]
+    if not labels:
+        return
     labeled = np.isin(draft.cells(columns), labels).any(axis=1)
     says, lacks = Objection("it may sum up the others"), Objection("it has no user or no movie")
     objections = {

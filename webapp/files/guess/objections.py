@@ -25,11 +25,14 @@ def judge(draft: Draft, part: Part, objections: Mapping[int, tuple[Objection | N
     raised = {
         number: [*filter(None, each)] for number, each in objections.items() if any(each) and number not in chosen
     }
-    for number, ((why, force), *second) in raised.items():
-        if part == "row":
-            draft.leave_out([number - 1], why)
-        else:
+    reasons = {number: found[0].why for number, found in raised.items()}
+    if part == "row":
+        for why in set(reasons.values()):
+            draft.leave_out([number - 1 for number in reasons if reasons[number] == why], why)
+    else:
+        for number, why in reasons.items():
             draft.contents[number - 1].role, draft.contents[number - 1].why = "ignore", why
+    for number, ((why, force), *second) in raised.items():
         if not (second or force == "sure" or draft.question):
             groups = dict.fromkeys([tuple(other for other in raised if raised[other] == raised[number]), (number,)])
             ways = (keeping, without) if force == "weak" else (without, keeping)

@@ -164,14 +164,14 @@ def _holding(values: Vector) -> Scale | None:
 def _ask_about_values(draft: Draft, entries: Entries, odd: Mask, problem: str) -> None:
     first, count, codes = int(odd.argmax()), int(odd.sum()), np.unique(entries.values[odd])
     row, column, text, start = _cell(draft, entries.rows[first], entries.columns[first])
-    few, coded = 2 * count < odd.size, len(codes) < 3
+    few, coded, one_row = 2 * count < odd.size, len(codes) < 3, np.ptp(entries.rows[odd]) == 0
     offers: list[tuple[int, Answer]] = []  # each with its rank
     # What lies wholly in one column or row is likelier another question or a margin than a code.
     if few and count > 1 and entries.columns.any() and (np.ptp(entries.columns[odd]) == 0 or not column.small):
         foreign = not coded or max(column.values) == 1 or count == column.numbers
         offers.append((1 if foreign else 3, without(draft, "column", column.number)))
-    if few or np.ptp(entries.rows[odd]) == 0:
-        offers.append((1 if np.ptp(entries.rows[odd]) == 0 and count > 2 else 5, without(draft, "row", row)))
+    if few or one_row:
+        offers.append((1 if one_row and count > 2 else 5, without(draft, "row", row)))
     for code in {entries.values[first]} if few or coded else {-1, 99, 999} & {*codes}:
         mark = text if code == entries.values[first] and text in draft.choices.values else written(code)
         percentage = code == 99 and not (few or coded)
